@@ -1,0 +1,11 @@
+# Writes OUTPUT, a list of {"name", "text"} initialisers: one for each file under FOLDER that matches PATTERN.
+function(echolux_embed FOLDER PATTERN OUTPUT)
+    file(GLOB_RECURSE names CONFIGURE_DEPENDS RELATIVE ${FOLDER} ${FOLDER}/${PATTERN})
+    set(entries "")
+    foreach(name IN LISTS names)
+        file(READ ${FOLDER}/${name} text)
+        string(APPEND entries "{\"${name}\", R\"embedded(${text})embedded\"},\n")
+        set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${FOLDER}/${name})
+    endforeach()
+    file(CONFIGURE OUTPUT ${OUTPUT} CONTENT "@entries@" @ONLY)
+endfunction()
