@@ -1,0 +1,28 @@
+cmake_minimum_required(VERSION 3.22)
+project(Echolux VERSION 0.1.0 LANGUAGES C CXX)
+
+option(ECHOLUX_TESTS "Build the tests and benchmarks" OFF)
+option(ECHOLUX_WERROR "Treat warnings as errors" OFF)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+# Designated initialisers leave members at their defaults on purpose, and images are indexed with int.
+add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers -Wno-sign-compare -fno-math-errno
+                    $<$<BOOL:${ECHOLUX_WERROR}>:-Werror>)
+
+find_package(PkgConfig REQUIRED)
+include(cmake/embed.cmake)
+
+add_subdirectory(core)
+
+if(ECHOLUX_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

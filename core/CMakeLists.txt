@@ -1,0 +1,31 @@
+find_package(fmt REQUIRED)
+find_package(HDF5 REQUIRED COMPONENTS C)
+find_package(hwy REQUIRED)
+find_package(TBB REQUIRED)
+find_package(yaml-cpp REQUIRED)
+pkg_check_modules(deflate REQUIRED IMPORTED_TARGET libdeflate)
+
+echolux_embed(${PROJECT_SOURCE_DIR}/configs *.yaml ${CMAKE_CURRENT_BINARY_DIR}/presets.inc)
+
+add_library(echolux_core STATIC
+    config.cpp
+    config_yaml.cpp
+    geometry.cpp
+    hdf5_chunks.cpp
+    hdf5_file.cpp
+    histogram.cpp
+    lens.cpp
+    output_file.cpp
+    parallel.cpp
+    phasors.cpp
+    presets.cpp
+    progress.cpp
+    transient.cpp
+    transient_file.cpp
+)
+target_include_directories(echolux_core PUBLIC ${PROJECT_SOURCE_DIR} PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_compile_definitions(echolux_core PUBLIC ECHOLUX_VERSION="${PROJECT_VERSION}"
+    # Kernels are built for AVX-512, AVX2 and plain C++; each further target would cost compile time alone.
+    "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4|HWY_AVX3_DL)")
+target_link_libraries(echolux_core PUBLIC fmt::fmt hwy::hwy
+    PRIVATE HDF5::HDF5 TBB::tbb PkgConfig::deflate $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp>)

@@ -1,0 +1,91 @@
+#pragma once
+
+#include <filesystem>
+#include <limits>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "core/geometry.h"
+
+namespace echolux {
+
+/// The values that a number may take. Infinity and NaN are never among them.
+struct Bounds {
+    double low = -std::numeric_limits<double>::max(), high = std::numeric_limits<double>::max();
+    bool excludes_low = false;
+};
+inline constexpr Bounds positive{.low = 0, .excludes_low = true};
+inline constexpr Bounds non_negative{.low = 0};
+inline constexpr Bounds zero_to_one{0, 1};
+
+struct ConfigNode;
+
+/// A value in a YAML file that knows where it stands, so that every complaint names file, line and cause.
+/// Reading marks keys; call `reject_unread()` on the root afterwards, so that a misspelt key stops the run.
+class Config {
+public:
+    static Config load(const std::filesystem::path& path);
+    /// `name` stands for the text in messages, and paths in it are relative to `folder`.
+    static Config parse(std::string_view yaml, std::string name, std::filesystem::path folder = {});
+
+    bool is_map() const;
+    bool is_list() const;
+
+    /// The setting that a map must have.
+    Config operator[](std::string_view key) const;
+    std::optional<Config> find(std::string_view key) const;
+    /// The setting, or an empty map in its place: for a block of optional settings.
+    Config section(std::string_view key) const;
+    std::vector<std::pair<std::string, Config>> entries() const;
+    std::vector<Config> items() const;
+    std::vector<Config> items(size_t count) const;
+
+    const std::string& text() const;
+    bool flag() const;
+    double number(Bounds bounds = {}) const;
+    int integer(int low, int high) const;
+    Vec3d vector(Bounds bounds = {}) const;
+    /// Relative to the file that names it.
+    std::filesystem::path path() const;
+    /// The index of this word among `words`, in any letter case.
+    size_t choice(std::span<const std::string_view> words) const;
+    /// The row of a table whose `name` is this word.
+    template <typename Table>
+    const auto& row_of(const Table& table) const {
+        std::vector<std::string_view> names;
+        for (const auto& row : table) names.emplace_back(row.name);
+        return table[choice(names)];
+    }
+
+    std::string text_or(std::string_view key, std::string fallback) const;
+    bool flag_or(std::string_view key, bool fallback) const;
+    double number_or(std::string_view key, double fallback, Bounds bounds = {}) const;
+    int integer_or(std::string_view key, int fallback, int low, int high) const;
+    Vec3d vector_or(std::string_view key, Vec3d fallback, Bounds bounds = {}) const;
+
+    /// Throws an InputError, as "file:line:column: key: cause".
+    [[noreturn]] void fail(std::string_view cause) const;
+    void reject_unread() const;
+
+    /// This map laid over `base`: maps merge key by key, and anything else replaces.
+    Config over(const Config& base) const;
+    Config without(std::string_view key) const;
+    std::string to_yaml() const;
+
+private:
+    explicit Config(std::shared_ptr<ConfigNode> node) : node_(std::move(node)) {}
+
+    std::shared_ptr<ConfigNode> node_;
+};
+
+/// "did you mean X? Choose from: ...", for a word that is none of `choices`.
+std::string suggest(std::string_view word, std::span<const std::string_view> choices);
+
+std::string lower_case(std::string_view text);
+
+}  // namespace echolux

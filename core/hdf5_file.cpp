@@ -1,0 +1,384 @@
+#include "core/hdf5_file.h"
+
+#include <hdf5.h>
+#include <pthread.h>
+
+#include <cstring>
+#include <mutex>
+#include <utility>
+
+#include "core/error.h"
+#include "core/hdf5_chunks.h"
+#include "core/output_file.h"
+#include "core/parallel.h"
+
+namespace echolux {
+namespace {
+
+constexpr size_t chunk_target_bytes = size_t{256} << 10;
+constexpr size_t max_own_chunk_bytes = size_t{64} << 20;
+constexpr size_t max_deflate_ratio = 1100;  // deflate cannot pass 1032 to 1
+
+std::mutex library_mutex;
+[[maybe_unused]] const int held_across_fork =
+    pthread_atfork([] { library_mutex.lock(); }, [] { library_mutex.unlock(); }, [] { library_mutex.unlock(); });
+
+hid_t native_type(Scalar scalar) {
+    return std::array{H5T_NATIVE_UINT8,  H5T_NATIVE_INT8,  H5T_NATIVE_INT16,  H5T_NATIVE_UINT16, H5T_NATIVE_INT32,
+                      H5T_NATIVE_UINT32, H5T_NATIVE_INT64, H5T_NATIVE_UINT64, H5T_NATIVE_FLOAT,  H5T_NATIVE_DOUBLE}
+        [static_cast<size_t>(scalar)];
+}
+
+std::vector<hsize_t> to_hdf5(const Shape& shape) { return {shape.begin(), shape.end()}; }
+
+/// One chunk of an array: its corner, and its bytes among those being read or written.
+struct Chunk {
+    std::vector<hsize_t> corner;
+    size_t offset, size;
+    std::vector<std::byte> packed;
+};
+
+/// An array's geometry, and the part of it being read or written.
+struct Layout {
+    Shape shape;
+    Shape chunk;  ///< empty unless the chunks are of our own kind: shuffled, deflated, and each one run of memory
+    size_t value_bytes = 0;
+
+    size_t chunk_bytes() const { return element_count(chunk) * value_bytes; }
+    size_t split_axis() const {
+        size_t axis = shape.size() - 1;
+        while (axis > 0 && chunk[axis] == shape[axis]) --axis;
+        return axis;
+    }
+    size_t bytes(std::optional<size_t> item) const {
+        return element_count(std::span(shape).subspan(item ? 1 : 0)) * value_bytes;
+    }
+
+    std::vector<Chunk> chunks(std::optional<size_t> item) const {
+        const size_t axis = split_axis(), row_bytes = element_count(std::span(shape).subspan(axis + 1)) * value_bytes;
+        std::vector<hsize_t> corner(shape.size());
+        corner[0] = item.value_or(0);
+        std::vector<Chunk> chunks;
+        for (size_t offset = 0; offset < bytes(item); offset += chunks.back().size) {
+            chunks.push_back({corner, offset, std::min<size_t>(chunk[axis], shape[axis] - corner[axis]) * row_bytes});
+            for (size_t a = axis; (corner[a] += chunk[a]) >= shape[a] && a > 0; --a) corner[a] = 0;
+        }
+        return chunks;
+    }
+};
+
+Shape choose_chunk(const Shape& shape, size_t value_bytes, bool by_item) {
+    Shape chunk(shape.size(), 1);
+    size_t room = chunk_target_bytes / value_bytes;
+    for (size_t axis = shape.size(); axis-- > (by_item ? 1 : 0) && room > 1;) {
+        const size_t pieces = (shape[axis] + room - 1) / room;
+        chunk[axis] = (shape[axis] + pieces - 1) / pieces;
+        room = pieces > 1 ? 1 : room / shape[axis];
+    }
+    return chunk;
+}
+
+}  // namespace
+
+/// The library's lock, and the handles opened while it is held.
+class Hdf5File::Access {
+public:
+    Access(const Hdf5File& file, std::string subject) : file_(file), subject_(std::move(subject)) {
+        H5dont_atexit();  // its clean-up at exit crashes on a file that could not be closed, as on a full disk
+        H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
+        errno = 0;
+    }
+    ~Access() {
+        while (!handles_.empty()) {
+            H5Idec_ref(handles_.back());
+            handles_.pop_back();
+        }
+    }
+    Access(const Access&) = delete;
+    Access& operator=(const Access&) = delete;
+
+    template <typename Status>
+    Status check(Status status) const {
+        if (status >= 0) return status;
+        if (!file_.writing_) file_.fail(fmt::format("{} is missing or damaged", subject_));
+        throw std::runtime_error(fmt::format("cannot write {} in the folder {}: {}", subject_,
+                                             absolute(file_.path_).parent_path().string(), std::strerror(errno)));
+    }
+    hid_t own(hid_t handle) { return handles_.emplace_back(check(handle)); }
+
+    hid_t array(const std::string& name) { return own(H5Dopen2(file_.id_, name.c_str(), H5P_DEFAULT)); }
+    hid_t attribute(const std::string& object, const std::string& name) {
+        return own(H5Aopen_by_name(file_.id_, object.c_str(), name.c_str(), H5P_DEFAULT, H5P_DEFAULT));
+    }
+    hid_t space(const Shape& shape) { return own(H5Screate_simple(shape.size(), to_hdf5(shape).data(), nullptr)); }
+    hid_t text_type() {
+        const hid_t type = own(H5Tcopy(H5T_C_S1));
+        check(H5Tset_size(type, H5T_VARIABLE));
+        check(H5Tset_cset(type, H5T_CSET_UTF8));
+        return type;
+    }
+    /// Without timestamps, so that a rerun gives the same bytes.
+    hid_t timeless(hid_t property_class) {
+        const hid_t properties = own(H5Pcreate(property_class));
+        check(H5Pset_obj_track_times(properties, false));
+        return properties;
+    }
+    void create_parents(const std::string& name) {
+        for (size_t end = name.find('/', 1); end != std::string::npos; end = name.find('/', end + 1)) {
+            const std::string group = name.substr(0, end);
+            if (H5Lexists(file_.id_, group.c_str(), H5P_DEFAULT) > 0) continue;
+            own(H5Gcreate2(file_.id_, group.c_str(), H5P_DEFAULT, timeless(H5P_GROUP_CREATE), H5P_DEFAULT));
+        }
+    }
+    void write_attribute(const std::string& object, const std::string& name, hid_t type, hid_t extent,
+                         const void* data) {
+        const hid_t created = own(H5Acreate_by_name(file_.id_, object.c_str(), name.c_str(), type, extent, H5P_DEFAULT,
+                                                    H5P_DEFAULT, H5P_DEFAULT));
+        check(H5Awrite(created, type, data));
+    }
+
+    Layout layout(hid_t dataset) {
+        hsize_t sizes[H5S_MAX_RANK];
+        const int rank = check(H5Sget_simple_extent_dims(own(H5Dget_space(dataset)), sizes, nullptr));
+        Layout layout{.shape = Shape(sizes, sizes + rank), .value_bytes = H5Tget_size(own(H5Dget_type(dataset)))};
+        const hid_t properties = own(H5Dget_create_plist(dataset));
+        const auto filter = [&](unsigned index) {
+            return H5Pget_filter2(properties, index, nullptr, nullptr, nullptr, 0, nullptr, nullptr);
+        };
+        if (H5Pget_nfilters(properties) != 2 || filter(0) != H5Z_FILTER_SHUFFLE || filter(1) != H5Z_FILTER_DEFLATE)
+            return layout;
+        check(H5Pget_chunk(properties, rank, sizes));
+        layout.chunk.assign(sizes, sizes + rank);
+        const bool contiguous = element_count(std::span(layout.chunk).first(layout.split_axis())) == 1;
+        if (!contiguous || layout.chunk_bytes() > max_own_chunk_bytes) layout.chunk.clear();
+        return layout;
+    }
+
+    /// False if a chunk was never written or skipped a filter, which only other programs' files do.
+    bool read_packed(hid_t dataset, std::vector<Chunk>& chunks, size_t chunk_bytes) const {
+        for (Chunk& chunk : chunks) {
+            hsize_t size = 0;
+            if (H5Dget_chunk_storage_size(dataset, chunk.corner.data(), &size) < 0 || size == 0) return false;
+            check(size <= 2 * chunk_bytes + 1024 ? 0 : -1);
+            chunk.packed.resize(size);
+            uint32_t skipped_filters = 0;
+            check(H5Dread_chunk(dataset, H5P_DEFAULT, chunk.corner.data(), &skipped_filters, chunk.packed.data()));
+            if (skipped_filters != 0) return false;
+        }
+        return true;
+    }
+
+    void read_converted(hid_t dataset, Shape shape, Scalar scalar, void* values, std::optional<size_t> item) {
+        const hid_t selection = own(H5Dget_space(dataset));
+        if (item) {
+            std::vector<hsize_t> corner(shape.size());
+            corner[0] = *item;
+            shape[0] = 1;
+            check(
+                H5Sselect_hyperslab(selection, H5S_SELECT_SET, corner.data(), nullptr, to_hdf5(shape).data(), nullptr));
+        }
+        check(H5Dread(dataset, native_type(scalar), space(shape), selection, H5P_DEFAULT, values));
+    }
+
+private:
+    const std::scoped_lock<std::mutex> lock_{library_mutex};
+    const Hdf5File& file_;
+    std::string subject_;
+    std::vector<hid_t> handles_;
+};
+
+Hdf5File Hdf5File::open(const std::filesystem::path& path) {
+    require_file(path);
+    return {path, false};
+}
+
+Hdf5File Hdf5File::create(const std::filesystem::path& path) { return {path, true}; }
+
+Hdf5File::Hdf5File(std::filesystem::path path, bool writing) : path_(std::move(path)), writing_(writing) {
+    Access access(*this, "the file");
+    const hid_t properties = access.own(H5Pcreate(H5P_FILE_ACCESS));
+    // A file has one writer and is never changed afterwards, so locks could only fail, as they do on NFS.
+    access.check(H5Pset_file_locking(properties, false, true));
+    if (writing) {
+        access.check(H5Pset_libver_bounds(properties, H5F_LIBVER_V110, H5F_LIBVER_V110));  // checksums its metadata
+        id_ = access.check(H5Fcreate(path_.c_str(), H5F_ACC_TRUNC, access.timeless(H5P_FILE_CREATE), properties));
+    } else {
+        id_ = H5Fopen(path_.c_str(), H5F_ACC_RDONLY, properties);
+        if (id_ < 0) fail(H5Fis_hdf5(path_.c_str()) > 0 ? "is damaged or cut short" : "is not an HDF5 file");
+    }
+}
+
+Hdf5File::~Hdf5File() {
+    if (id_ < 0) return;
+    const Access access(*this, "the file");
+    H5Fclose(id_);
+}
+
+void Hdf5File::close() { Access(*this, "the file").check(H5Fclose(std::exchange(id_, -1))); }
+
+bool Hdf5File::has(const std::string& name) const {
+    const Access access(*this, name);
+    for (size_t end = name.find('/', 1); end != std::string::npos; end = name.find('/', end + 1)) {
+        if (access.check(H5Lexists(id_, name.substr(0, end).c_str(), H5P_DEFAULT)) == 0) return false;
+    }
+    return access.check(H5Lexists(id_, name.c_str(), H5P_DEFAULT)) > 0;
+}
+
+std::vector<std::string> Hdf5File::list(const std::string& group) const {
+    std::vector<std::string> names;
+    const auto add = [](hid_t, const char* name, const H5L_info_t*, void* found) {
+        static_cast<std::vector<std::string>*>(found)->emplace_back(name);
+        return 0;
+    };
+    Access(*this, group)
+        .check(H5Literate_by_name(id_, group.c_str(), H5_INDEX_NAME, H5_ITER_INC, nullptr, add, &names, H5P_DEFAULT));
+    return names;
+}
+
+bool Hdf5File::is_array(const std::string& name) const {
+    Access access(*this, name);
+    return H5Iget_type(access.own(H5Oopen(id_, name.c_str(), H5P_DEFAULT))) == H5I_DATASET;
+}
+
+Shape Hdf5File::shape(const std::string& name) const {
+    Access access(*this, name);
+    Layout layout = access.layout(access.array(name));
+    double bytes = static_cast<double>(layout.value_bytes);
+    for (const size_t size : layout.shape) bytes *= static_cast<double>(size);
+    // Callers allocate by the shape, so it must be one that the file could hold.
+    if (!writing_ && bytes > 1.0 * max_deflate_ratio * file_size(path_))
+        fail(name + " is larger than the file can hold");
+    return std::move(layout.shape);
+}
+
+Scalar Hdf5File::scalar(const std::string& name) const {
+    Access access(*this, name);
+    const hid_t type = access.own(H5Tget_native_type(access.own(H5Dget_type(access.array(name))), H5T_DIR_DEFAULT));
+    for (int index = 0; index <= static_cast<int>(Scalar::f64); ++index) {
+        if (H5Tequal(type, native_type(static_cast<Scalar>(index))) > 0) return static_cast<Scalar>(index);
+    }
+    fail(name + " does not hold plain numbers");
+}
+
+void Hdf5File::read(const std::string& name, Scalar scalar, std::span<std::byte> values,
+                    std::optional<size_t> item) const {
+    Layout layout;
+    std::vector<Chunk> chunks;
+    {
+        Access access(*this, name);
+        const hid_t dataset = access.array(name);
+        layout = access.layout(dataset);
+        layout.value_bytes = size_of(scalar);
+        if ((item && (layout.shape.empty() || *item >= layout.shape[0])) || layout.bytes(item) != values.size()) {
+            fail(name + " has the wrong shape");
+        }
+        if (values.empty()) return;
+        const bool own_chunks = !layout.chunk.empty() && (!item || layout.chunk[0] == 1) &&
+                                H5Tequal(access.own(H5Dget_type(dataset)), native_type(scalar)) > 0;
+        if (own_chunks) chunks = layout.chunks(item);
+        if (!own_chunks || !access.read_packed(dataset, chunks, layout.chunk_bytes())) {
+            access.read_converted(dataset, layout.shape, scalar, values.data(), item);
+            return;
+        }
+    }
+    parallel_for(chunks.size(), [&](size_t index) {
+        const Chunk& chunk = chunks[index];
+        if (!unpack_chunk(chunk.packed, layout.chunk_bytes(), layout.value_bytes,
+                          values.subspan(chunk.offset, chunk.size))) {
+            fail(name + " is damaged");
+        }
+    });
+}
+
+void Hdf5File::create_array(const std::string& name, Scalar scalar, const Shape& shape, bool by_item) {
+    Access access(*this, name);
+    access.create_parents(name);
+    const hid_t properties = access.timeless(H5P_DATASET_CREATE);
+    if (element_count(shape) > 0) {
+        access.check(
+            H5Pset_chunk(properties, shape.size(), to_hdf5(choose_chunk(shape, size_of(scalar), by_item)).data()));
+        access.check(H5Pset_shuffle(properties));
+        access.check(H5Pset_deflate(properties, 1));
+    }
+    access.own(
+        H5Dcreate2(id_, name.c_str(), native_type(scalar), access.space(shape), H5P_DEFAULT, properties, H5P_DEFAULT));
+}
+
+void Hdf5File::write_bytes(const std::string& name, std::span<const std::byte> values, std::optional<size_t> item) {
+    const Layout layout = [&] {
+        Access access(*this, name);
+        return access.layout(access.array(name));
+    }();
+    if (layout.bytes(item) != values.size()) throw std::logic_error(name + " is written with the wrong size");
+    if (values.empty()) return;
+    std::vector<Chunk> chunks = layout.chunks(item);
+    parallel_for(chunks.size(), [&](size_t index) {
+        Chunk& chunk = chunks[index];
+        chunk.packed = pack_chunk(values.subspan(chunk.offset, chunk.size), layout.chunk_bytes(), layout.value_bytes);
+    });
+    Access access(*this, name);
+    const hid_t dataset = access.array(name);
+    for (const Chunk& chunk : chunks) {
+        access.check(
+            H5Dwrite_chunk(dataset, H5P_DEFAULT, 0, chunk.corner.data(), chunk.packed.size(), chunk.packed.data()));
+    }
+}
+
+bool Hdf5File::has_attribute(const std::string& object, const std::string& name) const {
+    return Access(*this, object).check(H5Aexists_by_name(id_, object.c_str(), name.c_str(), H5P_DEFAULT)) > 0;
+}
+
+std::string Hdf5File::text(const std::string& object, const std::string& name) const {
+    Access access(*this, "the attribute " + name);
+    const hid_t attribute = access.attribute(object, name);
+    access.check(H5Sget_simple_extent_npoints(access.own(H5Aget_space(attribute))) == 1 ? 0 : -1);
+    char* letters = nullptr;
+    access.check(H5Aread(attribute, access.text_type(), static_cast<void*>(&letters)));
+    std::string text = letters == nullptr ? "" : letters;
+    H5free_memory(letters);
+    return text;
+}
+
+void Hdf5File::set_text(const std::string& object, const std::string& name, const std::string& text) {
+    Access access(*this, name);
+    const char* letters = text.c_str();
+    access.write_attribute(object, name, access.text_type(), access.space({}), static_cast<const void*>(&letters));
+}
+
+void Hdf5File::read_attribute(const std::string& object, const std::string& name, Scalar scalar,
+                              std::span<std::byte> values) const {
+    Access access(*this, "the attribute " + name);
+    const hid_t attribute = access.attribute(object, name);
+    const hssize_t count = H5Sget_simple_extent_npoints(access.own(H5Aget_space(attribute)));
+    access.check(count * size_of(scalar) == values.size() ? H5Aread(attribute, native_type(scalar), values.data())
+                                                          : -1);
+}
+
+void Hdf5File::write_attribute(const std::string& object, const std::string& name, Scalar scalar,
+                               std::span<const std::byte> values) {
+    Access access(*this, name);
+    const size_t count = values.size() / size_of(scalar);
+    access.write_attribute(object, name, native_type(scalar), access.space(count == 1 ? Shape{} : Shape{count}),
+                           values.data());
+}
+
+void Hdf5File::set_format(const std::string& format, int version) {
+    set_text("/", "format", format);
+    set_attribute("/", "format_version", version);
+}
+
+std::string Hdf5File::format() const { return has_attribute("/", "format") ? text("/", "format") : ""; }
+
+void Hdf5File::require_format(const std::string& format, int version) const {
+    const std::string found = this->format();
+    if (found != format)
+        fail(fmt::format("expected an {}, but this is {}", format,
+                         found.empty() ? "another kind of HDF5 file" : "an " + found));
+    const int found_version = attribute<int>("/", "format_version");
+    if (found_version > version)
+        fail(fmt::format("has format version {}, and this Echolux reads up to {}; upgrade it", found_version, version));
+}
+
+void Hdf5File::fail(std::string_view cause) const { reject("{}: {}", path_.string(), cause); }
+
+}  // namespace echolux

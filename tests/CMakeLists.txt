@@ -1,0 +1,14 @@
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+# The tests' own code is light and their headers are heavy, so they compile with little optimisation.
+function(echolux_test NAME)
+    cmake_parse_arguments(PARSE_ARGV 1 TEST "" "" "SOURCES;LIBRARIES")
+    add_executable(${NAME} ${TEST_SOURCES})
+    target_link_libraries(${NAME} PRIVATE ${TEST_LIBRARIES} GTest::gtest_main)
+    target_compile_options(${NAME} PRIVATE -O1)
+    set_target_properties(${NAME} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+    gtest_discover_tests(${NAME} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+endfunction()
+
+add_subdirectory(core)
