@@ -12,3 +12,7 @@ function(echolux_test NAME)
 endfunction()
 
 add_subdirectory(core)
+add_subdirectory(scenes)
+add_subdirectory(renderer)
+add_subdirectory(camera_models)
+add_subdirectory(datasets)
