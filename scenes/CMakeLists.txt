@@ -1,0 +1,15 @@
+pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
+
+add_library(echolux_scenes STATIC
+    beam.cpp
+    material.cpp
+    motion.cpp
+    scene.cpp
+    scene_file.cpp
+    shapes.cpp
+    texture.cpp
+)
+target_link_libraries(echolux_scenes PUBLIC echolux_core PRIVATE PkgConfig::stb)
+
+add_subdirectory(import)
+add_subdirectory(rooms)

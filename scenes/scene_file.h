@@ -1,0 +1,16 @@
+#pragma once
+
+#include <filesystem>
+
+#include "core/config.h"
+#include "scenes/scene.h"
+
+namespace echolux {
+
+/// Reads a scene file and every model and picture that it names; docs/scenes.md lists its keys.
+Scene load_scene(const std::filesystem::path& path);
+
+/// The same from settings already parsed.
+Scene read_scene(const Config& config);
+
+}  // namespace echolux
