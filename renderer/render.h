@@ -1,0 +1,31 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "core/progress.h"
+#include "core/transient.h"
+#include "scenes/scene.h"
+
+namespace echolux {
+
+struct RenderOptions {
+    uint64_t seed = 0;
+    /// The mean range error to reach at 16 MHz. The errors at 80 and 120 MHz are held to 3/8 and 1/4 of it.
+    double noise_mm = 4;
+    /// A mean number of indirect paths a pixel, in place of `noise_mm`.
+    std::optional<double> paths_per_pixel;
+    /// Share no light between pixels.
+    bool unbiased = false;
+    /// A scene that moves gets a slice at each of these times.
+    std::vector<double> slice_times_s;
+    /// Paths a pixel for the colour image; 0 renders none.
+    int rgb_paths_per_pixel = 0;
+};
+
+inline constexpr int default_rgb_paths_per_pixel = 64;
+
+/// Renders the scene's view through its lens, by the light of its beams.
+Transient render(const Scene& scene, const RenderOptions& options = {}, const ProgressListener& listener = {});
+
+}  // namespace echolux
