@@ -1,0 +1,107 @@
+#include "apps/command_line.h"
+
+#include <CLI/CLI.hpp>
+#include <charconv>
+
+#include "core/error.h"
+#include "core/parallel.h"
+
+namespace echolux {
+namespace {
+
+constexpr Bounds thread_counts{0, 4096};
+
+template <typename T>
+T parse_value(const std::string& name, const std::string& word, Bounds bounds) {
+    if constexpr (std::is_arithmetic_v<T>) {
+        T value{};
+        const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), value);
+        if (error != std::errc() || end != word.data() + word.size() || !std::isfinite(value)) {
+            const char* kind = std::is_unsigned_v<T> ? "a whole number from 0" : "a whole number";
+            reject("{}: expected {}, but found \"{}\"", name, std::is_integral_v<T> ? kind : "a number", word);
+        }
+        if (value < bounds.low || (bounds.excludes_low && value == bounds.low)) {
+            reject("{}: must be {} {:g}, but is {}", name, bounds.excludes_low ? "above" : "at least", bounds.low,
+                   word);
+        }
+        if (value > bounds.high) reject("{}: must be at most {:g}, but is {}", name, bounds.high, word);
+        return value;
+    } else {
+        return word;
+    }
+}
+
+/// The type of a variable's single values.
+template <typename T>
+struct Element {
+    using Type = T;
+};
+template <typename T>
+struct Element<std::optional<T>> : Element<T> {};
+template <typename T>
+struct Element<std::vector<T>> : Element<T> {};
+
+template <typename T>
+CLI::Option* bind(CLI::App& app, const std::string& names, T* variable, const std::string& help, Bounds bounds) {
+    using Value = typename Element<T>::Type;
+    constexpr bool is_list = std::is_same_v<T, std::vector<Value>>;
+    const auto store = [=](const CLI::results_t& words) {
+        *variable = T();
+        for (const std::string& word : words) {
+            if constexpr (is_list) {
+                variable->push_back(parse_value<Value>(names, word, bounds));
+            } else {
+                *variable = parse_value<Value>(names, word, bounds);
+            }
+        }
+        return true;
+    };
+    CLI::Option* option = app.add_option(names, CLI::callback_t(store), help);
+    if (names.starts_with('-')) option->type_name(std::is_arithmetic_v<Value> ? "N" : "TEXT");
+    if constexpr (std::is_arithmetic_v<T>) option->default_str(fmt::format("{}", *variable));
+    if constexpr (is_list) {
+        option->expected(1, -1)->allow_extra_args(!names.starts_with('-'));
+        if (!std::is_same_v<Value, std::filesystem::path>) option->delimiter(',');
+    }
+    return option;
+}
+
+CLI::Option* bind(CLI::App& app, const std::string& names, bool* flag, const std::string& help, Bounds /*bounds*/) {
+    return app.add_flag_callback(names, [flag] { *flag = true; }, help);
+}
+
+}  // namespace
+
+CommandLine::CommandLine(std::string_view command, std::string_view summary, std::span<char*> arguments)
+    : app_(std::make_unique<CLI::App>(std::string(summary), fmt::format("echolux {}", command))),
+      arguments_(arguments) {}
+
+CommandLine::~CommandLine() = default;
+
+void CommandLine::required(const std::string& names, Variable variable, const std::string& help, Bounds bounds) {
+    add(names, variable, help, bounds, true);
+}
+
+void CommandLine::optional(const std::string& names, Variable variable, const std::string& help, Bounds bounds) {
+    add(names, variable, help, bounds, false);
+}
+
+void CommandLine::add(const std::string& names, Variable variable, const std::string& help, Bounds bounds,
+                      bool needed) {
+    std::visit([&](auto* target) { bind(*app_, names, target, help, bounds)->required(needed); }, variable);
+}
+
+void CommandLine::parse() {
+    optional("--threads", &threads_, "Threads to use; 0 is one for each core", thread_counts);
+    try {
+        app_->parse(std::vector<std::string>(arguments_.rbegin(), arguments_.rend()));
+    } catch (const CLI::CallForHelp&) {
+        fmt::print("{}", app_->help());
+        throw HelpShown();
+    } catch (const CLI::ParseError& error) {
+        reject("{}; see \"{} --help\"", error.what(), app_->get_name());
+    }
+    limit_threads(threads_);
+}
+
+}  // namespace echolux

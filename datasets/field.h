@@ -1,0 +1,30 @@
+#pragma once
+
+#include <string_view>
+
+#include "datasets/array.h"
+#include "datasets/truth.h"
+
+namespace echolux {
+
+/// One sample in the making, as its fields see it. Each part is computed when it is first asked for.
+class Shot {
+public:
+    virtual ~Shot() = default;
+
+    virtual const Truth& truth() = 0;
+    /// Any other field of this sample.
+    virtual const Array& field(std::string_view name) = 0;
+};
+
+/// One array of a sample. The dataset writer, the server, Python and the docs all read this declaration.
+struct Field {
+    std::string_view name;
+    std::string_view axes;  ///< of one sample, such as "H,W,3"
+    std::string_view unit;
+    std::string_view description;
+    /// May throw an InputError that says what the transient or the camera lacks.
+    Array (*make)(Shot& shot);
+};
+
+}  // namespace echolux

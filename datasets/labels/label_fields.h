@@ -1,0 +1,12 @@
+#pragma once
+
+#include <span>
+
+#include "datasets/field.h"
+
+namespace echolux {
+
+/// The labels that a sample holds on request.
+inline std::span<const Field> label_fields() { return {}; }
+
+}  // namespace echolux

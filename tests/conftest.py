@@ -1,0 +1,51 @@
+"""Fixtures for the tests of the command line and of the Python package."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parent.parent
+BUILD = ROOT / "build"
+
+# The build leaves the package here. Processes that the tests spawn need to find it too.
+sys.path.insert(0, str(BUILD / "python"))
+os.environ["PYTHONPATH"] = str(BUILD / "python")
+
+
+class Program:
+    """Runs build/echolux."""
+
+    path = BUILD / "echolux"
+
+    def start(self, *arguments, **options):
+        streams = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+        return subprocess.Popen([self.path, *map(str, arguments)], **(streams | options))
+
+    def __call__(self, *arguments, status=0, **options):
+        """Checks the exit status, and returns the finished process."""
+        command = [self.path, *map(str, arguments)]
+        done = subprocess.run(command, capture_output=True, text=True, timeout=600, **options)
+        assert done.returncode == status, done.stderr
+        return done
+
+    def refuses(self, *arguments, **options):
+        """Checks that the input is refused in one line, and returns that line."""
+        message = self(*arguments, status=2, **options).stderr
+        assert message.count("\n") == 1, message
+        return message
+
+
+@pytest.fixture(scope="session")
+def cli():
+    return Program()
+
+
+@pytest.fixture(scope="session")
+def data():
+    """The folder of outside data. A test that uses it is skipped without it."""
+    if "ECHOLUX_DATA" not in os.environ:
+        pytest.skip("ECHOLUX_DATA is not set")
+    return Path(os.environ["ECHOLUX_DATA"])
