@@ -1,0 +1,2 @@
+add_library(echolux_camera_models INTERFACE)
+target_link_libraries(echolux_camera_models INTERFACE echolux_core)
