@@ -29,7 +29,7 @@ public:
 
     Lens lens(size_t sample) const;
     Transform world_from_camera(size_t sample) const;
-    std::vector<Emitter> emitters(size_t sample) const;
+    Emitter emitter(size_t sample) const;
     /// The camera's resolved YAML.
     std::string camera() const { return file_.text("/", "camera"); }
     const Hdf5File& file() const { return file_; }

@@ -7,12 +7,17 @@
 
 namespace echolux {
 
-/// One sample in the making, as its fields see it. Each part is computed when it is first asked for.
-class Shot {
-public:
-    virtual ~Shot() = default;
+struct Camera;
 
+/// One sample in the making, as its fields see it. Each part is computed when it is first asked for.
+class Draft {
+public:
+    virtual ~Draft() = default;
+
+    virtual const Camera& camera() const = 0;
     virtual const Truth& truth() = 0;
+    /// The truth of the set's next transient, cropped and flipped like this one. Null if there is none of this size.
+    virtual const Truth* next_truth() = 0;
     /// Any other field of this sample.
     virtual const Array& field(std::string_view name) = 0;
 };
@@ -24,7 +29,7 @@ struct Field {
     std::string_view unit;
     std::string_view description;
     /// May throw an InputError that says what the transient or the camera lacks.
-    Array (*make)(Shot& shot);
+    Array (*make)(Draft& draft);
 };
 
 }  // namespace echolux

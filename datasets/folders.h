@@ -1,0 +1,18 @@
+#pragma once
+
+#include <filesystem>
+#include <span>
+#include <string_view>
+#include <vector>
+
+namespace echolux {
+
+/// The files in a folder and below it with one of these extensions, in any letter case, sorted. Hidden files and
+/// folders are passed over.
+std::vector<std::filesystem::path> files_under(const std::filesystem::path& folder,
+                                               std::span<const std::string_view> extensions);
+
+/// These files, with each folder replaced by the HDF5 files directly in it, in the order of their file names.
+std::vector<std::filesystem::path> list_hdf5_files(std::span<const std::filesystem::path> files_or_folders);
+
+}  // namespace echolux
