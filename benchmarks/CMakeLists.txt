@@ -1,0 +1,3 @@
+add_executable(pixel_phasors pixel_phasors.cpp)
+target_link_libraries(pixel_phasors PRIVATE echolux_renderer)
+set_target_properties(pixel_phasors PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/benchmarks)

@@ -27,6 +27,8 @@ void parallel_for(size_t count, const std::function<void(size_t index)>& work) {
     tbb::this_task_arena::isolate([&] { tbb::parallel_for(size_t{0}, count, work, context); });
 }
 
+void run_isolated(const std::function<void()>& work) { tbb::this_task_arena::isolate(work); }
+
 void limit_threads(int count) {
     static std::optional<tbb::global_control> limit;
     limit.reset();

@@ -10,6 +10,9 @@ namespace echolux {
 /// TBB's threads are gone. The first exception stops the loop and is rethrown.
 void parallel_for(size_t count, const std::function<void(size_t index)>& work);
 
+/// Runs a library call that uses TBB itself, such as Embree's build, apart from any loop of ours that is waiting.
+void run_isolated(const std::function<void()>& work);
+
 /// Caps the threads of all later work, Embree's included. 0 means one for each core.
 void limit_threads(int count);
 

@@ -1,0 +1,25 @@
+find_package(embree REQUIRED)
+
+add_library(echolux_renderer STATIC
+    blend_weights.cpp
+    caustics.cpp
+    color.cpp
+    emitters.cpp
+    gather.cpp
+    glimpses.cpp
+    labels.cpp
+    lamps.cpp
+    noise.cpp
+    patches.cpp
+    probe_layout.cpp
+    probe_recorder.cpp
+    render.cpp
+    routes.cpp
+    scattering.cpp
+    shared_light.cpp
+    sobol.cpp
+    subpixels.cpp
+    tracer.cpp
+    unshared_light.cpp
+)
+target_link_libraries(echolux_renderer PUBLIC echolux_scenes PRIVATE embree)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <complex>
 #include <optional>
 #include <vector>
 
@@ -27,5 +28,15 @@ inline constexpr int default_rgb_paths_per_pixel = 64;
 
 /// Renders the scene's view through its lens, by the light of its beams.
 Transient render(const Scene& scene, const RenderOptions& options = {}, const ProgressListener& listener = {});
+
+struct Pixel {
+    int x, y;
+};
+
+/// A reference for checking renders: the paths of an unbiased render with the same seed, at a few pixels only, summed
+/// into phasors with their exact lengths. The result is ordered [pixel][frequency].
+std::vector<std::complex<double>> trace_exact_phasors(const Scene& scene, std::span<const Pixel> pixels,
+                                                      std::span<const double> frequencies_hz, double paths_per_pixel,
+                                                      uint64_t seed);
 
 }  // namespace echolux

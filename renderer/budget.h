@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cmath>
+
+#include "renderer/render.h"
+#include "renderer/spectrum.h"
+
+namespace echolux {
+
+/// How much work the options ask for.
+class Budget {
+public:
+    explicit Budget(const RenderOptions& options) : options_(options) {}
+
+    /// 1 for a default render. It sets everything but the number of indirect paths.
+    double effort() const {
+        return options_.paths_per_pixel ? *options_.paths_per_pixel / typical_paths_per_pixel
+                                        : 1 / square(relative_error());
+    }
+    std::optional<double> paths_per_pixel() const { return options_.paths_per_pixel; }
+
+    /// How many paths reach the error asked for, if a trial with `trial_paths` had this error over the default's.
+    double paths_after_trial(double trial_paths, double trial_error) const {
+        // Sobol points make error fall a little faster than the root. The margin is for the bias of sharing.
+        constexpr double convergence = 0.55, margin = 0.75, most_growth = 256;
+        return trial_paths *
+               std::min(std::pow(trial_error / (margin * relative_error()), 1 / convergence), most_growth);
+    }
+
+private:
+    static constexpr double typical_paths_per_pixel = 32;
+
+    double relative_error() const { return options_.noise_mm / Spectrum::default_error_mm[0]; }
+
+    const RenderOptions& options_;
+};
+
+}  // namespace echolux

@@ -1,0 +1,232 @@
+#include "renderer/gather.h"
+
+#include <bit>
+#include <numeric>
+#include <utility>
+
+namespace echolux {
+namespace {
+
+constexpr int paths_per_batch = 1024;
+/// The Sobol dimensions: the turn and level of the first three directions, the roulette, and the choice of light.
+constexpr std::array<int, 3> spin_dimensions{0, 3, 5};
+constexpr int roulette_dimension = 2, light_dimension = 7;
+constexpr float survival_per_throughput = 1.2F;
+constexpr float pooled_connections = 4;  // of mean brightness, to one shadow ray
+constexpr float too_late = std::numeric_limits<float>::infinity();
+
+/// A diffuse base passes its colour on to the returns, so a probe must not depend on it.
+float launch_color(const Launch& launch) {
+    return launch.lobe == Lobes::base ? 1 : std::max(launch.surface.infrared, 1e-3F);
+}
+
+float launch_scale(const Launch& launch, int paths) {
+    const float albedo =
+        launch.surface.scatterer().albedo(launch.surface.incidence(), launch.lobe).of(launch_color(launch));
+    return pi_f * launch.weight / (albedo * paths);
+}
+
+/// The samples in Z-order of their first direction, so that each packet of rays is a narrow bundle.
+std::vector<uint16_t> bundle(const Image<float>& points) {
+    constexpr int side = 16;
+    const auto spread = [](float fraction) {
+        const int cell = static_cast<int>(fraction * side);
+        return (cell & 1) | (cell & 2) << 1 | (cell & 4) << 2 | (cell & 8) << 3;
+    };
+    const auto cell_of = [&](int sample) { return spread(points.at(sample, 0)) << 1 | spread(points.at(sample, 1)); };
+    std::array<uint16_t, side * side> ends{};
+    for (int sample = 0; sample < points.width(); ++sample) ++ends[cell_of(sample)];
+    std::partial_sum(ends.begin(), ends.end(), ends.begin());
+    std::vector<uint16_t> order(points.width());
+    for (int sample = 0; sample < points.width(); ++sample) order[--ends[cell_of(sample)]] = sample;
+    return order;
+}
+
+}  // namespace
+
+Spin Gatherer::Draws::spin(int sample, int scatterings) {
+    if (scatterings >= std::ssize(spin_dimensions)) return Spin::draw(random);
+    const Image<float>& turn = turns[scatterings];
+    return {turn.at(sample, 0), turn.at(sample, 1), points.at(sample, spin_dimensions[scatterings] + 1)};
+}
+
+float Gatherer::gather(std::span<const Launch> launches, int paths, RandomKey key,
+                       const std::function<void(std::span<const Deposit>)>& receive) {
+    if (launches[0].bounces >= stage_.scene.limits.max_bounces) return 0;
+    Random offsets(key.with("offsets"));
+    const size_t first_launch = offsets.below(launches.size());
+    const size_t first_point = offsets.below(stage_.lit_points.size()) * std::bit_ceil<size_t>(paths);
+    float lost = 0;
+    for (int first = 0; first < paths; first += paths_per_batch) {
+        Draws draws{sobol_points(key, first, std::min(paths_per_batch, paths - first), sobol_dimensions),
+                    {},
+                    Random(key.with("deep").with(first)),
+                    first,
+                    paths};
+        for (size_t k = 0; k < spin_dimensions.size(); ++k) draws.turns[k] = turns_of(draws.points, spin_dimensions[k]);
+        deposits_.clear();
+        connect_lit_points(launches, first_launch + first, first_point + first, draws);
+        start_paths(launches, first_launch + first, draws);
+        while (!paths_.empty()) {
+            stage_.tracer.trace(rays_, hits_);
+            size_t alive = 0;
+            for (size_t index = 0; index < paths_.size(); ++index) {
+                const SurfacePoint& point = hits_[index];
+                if (!point) continue;
+                Path& path = paths_[index];
+                const Vec3 from = path.flight.from;
+                path.flight = path.flight.reaching(point);
+                path.density *=
+                    dot(point.face_normal, point.to_viewer) / std::max(length_squared(point.position - from), 1e-12F);
+                if (!point.scatterer().is_specular()) light(path, point, draws);
+                if (const std::optional<Ray> ray = scatter(path, point, draws)) {
+                    rays_[alive] = *ray;
+                    paths_[alive++] = path;
+                }
+            }
+            paths_.resize(alive);
+            rays_.resize(alive);
+        }
+        settle_shadows();
+        for (const Deposit& found : deposits_) lost += found.excess_m == too_late ? found.irradiance : 0;
+        std::erase_if(deposits_, [](const Deposit& found) { return found.excess_m == too_late; });
+        receive(deposits_);
+    }
+    return lost;
+}
+
+void Gatherer::start_paths(std::span<const Launch> launches, size_t first_launch, Draws& draws) {
+    paths_.clear();
+    rays_.clear();
+    for (const int sample : bundle(draws.points)) {
+        const Launch& launch = launches[launches.size() == 1 ? 0 : (first_launch + sample) % launches.size()];
+        const SurfacePoint& surface = launch.surface;
+        const auto [direction, weight, density] =
+            surface.scatterer().sample(surface.incidence(), draws.spin(sample, 0), launch.lobe);
+        const float scale = weight.of(launch_color(launch)) * launch_scale(launch, draws.paths);
+        if (!(scale > 0) || dot(direction, surface.face_normal) <= 0) continue;
+        paths_.push_back({.launch = &launch,
+                          .flight = {.from = surface.position, .index = launch.index},
+                          .scale = scale,
+                          .density = density,
+                          .sample = sample});
+        rays_.push_back(surface.ray(direction));
+    }
+}
+
+/// As many lit points as paths. The balance heuristic gives each way the light that it samples more densely, so
+/// bright spots near the emitter come from here, and surfaces near the launch from the paths.
+void Gatherer::connect_lit_points(std::span<const Launch> launches, size_t first_launch, size_t first_point,
+                                  Draws& draws) {
+    const size_t first_candidate = in_doubt_.size();
+    float total = 0;
+    for (int sample = 0; sample < draws.points.width(); ++sample) {
+        const LitPoints::Point& lit = stage_.lit_points[first_point + sample];
+        if (!lit.surface) continue;
+        const Launch& launch = launches[launches.size() == 1 ? 0 : (first_launch + sample) % launches.size()];
+        const Vec3 offset = lit.surface.position - launch.surface.position;
+        if (dot(offset, lit.surface.face_normal) >= -lit.surface.margin_m ||
+            dot(offset, launch.surface.face_normal) <= 0)
+            continue;
+        const float distance_m = length(offset);
+        const Vec3 direction = offset / distance_m;
+        const Scatterer::Value here = launch.surface.reflect_from(direction, launch.lobe);
+        const Scatterer::Value there =
+            lit.surface.scatterer().evaluate({lit.surface.normal, -direction}, lit.arrival.to_light);
+        const float sr_per_m2 = -dot(direction, lit.surface.face_normal) / square(distance_m);
+        const float irradiance = launch_scale(launch, draws.paths) * here.reflectance.of(launch_color(launch)) *
+                                 there.reflectance.of(lit.surface.infrared) * lit.arrival.irradiance * sr_per_m2 /
+                                 (lit.density + here.density * sr_per_m2 / stage_.sources.size());
+        if (!(irradiance > 0)) continue;
+        total += irradiance;
+        in_doubt_.push_back(deposit(launch, launch.index * distance_m + lit.arrival.path_m, irradiance, 1,
+                                    draws.is_second_half(sample)));
+        shadow_rays_.push_back(segment(launch.surface.lifted(), lit.surface.lifted()));
+    }
+
+    // Faint connections are not each worth a ray: they pool their light, and one in every so much of it is traced.
+    const float worth_a_ray = pooled_connections * total / draws.points.width();
+    float pooled = draws.random.uniform() * worth_a_ray;
+    size_t kept = first_candidate;
+    for (size_t index = first_candidate; index < in_doubt_.size(); ++index) {
+        Deposit candidate = in_doubt_[index];
+        if (candidate.irradiance < worth_a_ray) {
+            pooled += std::exchange(candidate.irradiance, worth_a_ray);
+            if (pooled < worth_a_ray) continue;
+            pooled -= worth_a_ray;
+        }
+        shadow_rays_[kept] = shadow_rays_[index];
+        in_doubt_[kept++] = candidate;
+    }
+    in_doubt_.resize(kept);
+    shadow_rays_.resize(kept);
+}
+
+void Gatherer::light(const Path& path, const SurfacePoint& point, Draws& draws) {
+    const auto deposit_of = [&](const Arrival& arrival, float weight) {
+        const float radiance = arrival.irradiance * point.reflect_from(arrival.to_light).reflectance.of(point.infrared);
+        return deposit(*path.launch, path.flight.optical_m + arrival.path_m,
+                       weight * radiance * path.scale * path.flight.share / path.survival,
+                       path.flight.bounces + arrival.bounces, draws.is_second_half(path.sample));
+    };
+    const float choice = draws.points.at(path.sample, light_dimension);
+    const size_t sources = stage_.sources.size();
+    const Source& source = stage_.sources[static_cast<size_t>(choice * sources)];
+    const Arrival straight = source.shine_on(point.position);
+    if (straight.irradiance > 0 && dot(straight.to_light, point.face_normal) > 0) {
+        const float weight =
+            path.density == 0
+                ? sources
+                : path.density / (path.density / sources + LitPoints::density(source, sources, point, straight));
+        in_doubt_.push_back(deposit_of(straight, weight));
+        shadow_rays_.push_back(segment(point.lifted(), source.position()));
+    }
+
+    const int bounces_left = stage_.scene.limits.max_bounces - path.launch->bounces - path.flight.bounces;
+    for (const std::optional<Arrival>& arrival :
+         {stage_.routes.sample(choice, point), stage_.caustics.sample(draws.random, point)}) {
+        if (arrival && arrival->bounces <= bounces_left) deposits_.push_back(deposit_of(*arrival, 1));
+    }
+}
+
+std::optional<Ray> Gatherer::scatter(Path& path, const SurfacePoint& point, Draws& draws) const {
+    const RenderLimits& limits = stage_.scene.limits;
+    Flight& flight = path.flight;
+    if (path.launch->bounces + flight.bounces >= limits.max_bounces) return std::nullopt;
+    path.density = 0;
+    Vec3 direction;
+    if (point.scatterer().is_specular()) {
+        const auto [branch, weight] = choose_branch(point, flight.index, draws.random.uniform());
+        flight.share *= weight.of(point.infrared) * square(flight.index / branch.index);
+        flight.index = branch.index;
+        direction = branch.travel;
+    } else {
+        const Scatterer::Sample sample =
+            point.scatterer().sample(point.incidence(), draws.spin(path.sample, ++path.scatterings));
+        flight.share *= dot(sample.to_light, point.face_normal) > 0 ? sample.weight.of(point.infrared) : 0;
+        direction = sample.to_light;
+    }
+    // One stratified number decides a path's whole length: it lives while that is under its throughput. Paths that
+    // are already too late go on, thinned, only to tell how much light was lost.
+    const float ceiling = path.launch->range_m + flight.optical_m > limits.max_path_m ? 0.9F : 1;
+    path.survival = std::min(ceiling * path.survival, survival_per_throughput * flight.share * square(flight.index));
+    if (!(draws.points.at(path.sample, roulette_dimension) < path.survival)) return std::nullopt;
+    return point.ray(direction);
+}
+
+void Gatherer::settle_shadows() {
+    stage_.tracer.test_blocked(shadow_rays_, blocked_);
+    for (size_t index = 0; index < in_doubt_.size(); ++index) {
+        if (blocked_[index] == 0) deposits_.push_back(in_doubt_[index]);
+    }
+    in_doubt_.clear();
+    shadow_rays_.clear();
+}
+
+Deposit Gatherer::deposit(const Launch& launch, float path_m, float irradiance, int bounces,
+                          bool is_second_half) const {
+    const bool is_in_time = launch.range_m + path_m <= stage_.scene.limits.max_path_m;
+    return {is_in_time ? path_m - launch.origin_m : too_late, irradiance, bounces > 1, is_second_half};
+}
+
+}  // namespace echolux

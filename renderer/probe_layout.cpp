@@ -1,0 +1,305 @@
+#include "renderer/probe_layout.h"
+
+#include <numeric>
+
+#include "core/parallel.h"
+#include "renderer/blend_weights.h"
+
+namespace echolux {
+namespace {
+
+/// How far a probe's light is used, in spacings.
+constexpr float reach = 2.2F;
+constexpr int feelers = 32;
+constexpr int order_side_px = 32;
+
+/// The distances and angles at which one probe should follow another.
+struct Spacing {
+    float per_clearance;        ///< towards a nearby surface, as a share of the distance to it
+    float sideways;             ///< how much a surface that is slid along counts, against one that is approached
+    float least_rad, most_rad;  ///< as seen from the lens
+    float turn_rad;             ///< of the normal
+
+    /// Blending errs as the spacing squared, and so keeps pace with the noise.
+    explicit Spacing(double effort) {
+        const auto scale = static_cast<float>(std::pow(effort, -0.25));
+        per_clearance = 0.05F * scale;
+        sideways = 0.2F;
+        least_rad = 0.004F * scale;
+        most_rad = std::min(0.035F * scale, 0.2F);
+        turn_rad = std::min(0.3F * scale, 0.8F);
+    }
+};
+
+/// What decides whether two sites may share light.
+struct Place {
+    Vec3 position, normal, gloss_axis;
+    uint32_t kind;
+
+    explicit Place(const Site& site) : position(site.position), normal(site.normal) {
+        const Launch& launch = site.launch;
+        const Scatterer& scatterer = launch.surface.scatterer();
+        if (launch.lobe == Lobes::gloss)
+            gloss_axis = scatterer.gloss_axis(launch.surface.incidence()) / (2 * scatterer.roughness());
+        kind = scatterer.shape_id(launch.lobe) * 256 + launch.bounces;
+    }
+};
+
+struct Probe {
+    Place place;
+    std::array<Vec3, 3> spacings_per_m;  ///< a symmetric matrix: it turns a step into probe spacings
+    float spacings_per_rad;
+    float widest_m;
+    Vec3 lifted;
+    uint32_t site;
+
+    Vec3 in_spacings(Vec3 step_m) const {
+        return {dot(spacings_per_m[0], step_m), dot(spacings_per_m[1], step_m), dot(spacings_per_m[2], step_m)};
+    }
+    ProbeOffset offset(const Place& from, const Place& to) const {
+        return {in_spacings(to.position - from.position), (to.normal - from.normal) * spacings_per_rad,
+                (to.gloss_axis - from.gloss_axis) * spacings_per_rad};
+    }
+};
+
+/// How much closer probes should stand for the indirect light's part in a site's signal, as its feelers guess it.
+float crowding(const Stage& stage, const Site& site, std::span<const SurfacePoint> hits) {
+    constexpr float typical_share = 0.25F;
+    float indirect = 0;
+    for (const SurfacePoint& hit : hits) {
+        if (!hit) continue;
+        for (const Source& source : stage.sources) {
+            const Arrival arrival = source.shine_on(hit.position);
+            indirect +=
+                hit.infrared * arrival.irradiance * std::max(0.0F, dot(arrival.to_light, hit.face_normal)) / feelers;
+        }
+    }
+    // In the emitter's shadow range means little, so it earns no more probes than a typical place.
+    if (site.sharp_irradiance == 0) return 1;
+    return std::pow(std::clamp(indirect / (indirect + site.sharp_irradiance) / typical_share, 0.3F, 4.0F), 0.35F);
+}
+
+/// Feels out the surfaces around a site. Light changes at the rate 1 / distance on moving towards one, and much more
+/// slowly along it, so probes may stand far apart along a crease.
+Probe make_probe(const Stage& stage, const Site& site, uint32_t index, const Spacing& spacing, RandomKey key) {
+    const Launch& launch = site.launch;
+    const SurfacePoint& surface = launch.surface;
+    const Image<float> points = sobol_points(key, 0, feelers, 2), turns = turns_of(points, 0);
+    std::vector<Ray> rays;
+    for (int i = 0; i < feelers; ++i) {
+        const Vec3 direction =
+            surface.scatterer()
+                .sample(surface.incidence(), {turns.at(i, 0), turns.at(i, 1), points.at(i, 1)}, launch.lobe)
+                .to_light;
+        if (dot(direction, surface.face_normal) > 0) rays.push_back(surface.ray(direction));
+    }
+    std::vector<SurfacePoint> hits;
+    stage.tracer.trace(rays, hits);
+
+    const float sharpness = launch.lobe == Lobes::gloss ? std::min(1.0F, 2 * surface.scatterer().roughness()) : 1;
+    const float closer = crowding(stage, site, hits);
+    const float least_m = spacing.least_rad * launch.range_m;
+    std::array<Vec3, 3> rates{};
+    float even_rate = closer / (spacing.most_rad * launch.range_m);
+    for (const SurfacePoint& hit : hits) {
+        if (!hit) continue;
+        const float step_m = spacing.per_clearance * sharpness * length(hit.position - surface.position);
+        const float rate = closer / (feelers * std::max(step_m, least_m / 2));
+        const Vec3 n = hit.face_normal;
+        rates = {rates[0] + n * (n.x * rate), rates[1] + n * (n.y * rate), rates[2] + n * (n.z * rate)};
+        even_rate += (launch.lobe == Lobes::gloss ? 1 : spacing.sideways) * rate;
+    }
+    // A step off the surface may cross into another room, which the feelers cannot know.
+    const Vec3 n = surface.face_normal;
+    rates = {rates[0] + n * (n.x * even_rate) + Vec3{even_rate, 0, 0},
+             rates[1] + n * (n.y * even_rate) + Vec3{0, even_rate, 0},
+             rates[2] + n * (n.z * even_rate) + Vec3{0, 0, even_rate}};
+    Place place(site);
+    place.position = surface.position;
+    place.normal = surface.normal;
+    return {place, rates, closer / spacing.turn_rad, 1 / even_rate, surface.lifted(), index};
+}
+
+/// The probes so far, listed in every tile of the image that they reach.
+class ProbeMap {
+public:
+    explicit ProbeMap(const Stage& stage)
+        : tracer_(stage.tracer),
+          lens_(stage.scene.view.lens),
+          tile_px_(std::max(2, static_cast<int>(lens_.fx_px / 40))),
+          tiles_(lens_.width / tile_px_ + 1, lens_.height / tile_px_ + 1) {}
+
+    const std::vector<Probe>& probes() const { return probes_; }
+
+    void add(const Probe& probe, int x, int y, float range_m) {
+        const float radius_px = 1 + reach * probe.widest_m / range_m * std::max(lens_.fx_px, lens_.fy_px);
+        const auto tile = [&](float position_px, int tiles) {
+            return static_cast<int>(std::clamp(position_px / tile_px_, 0.0F, tiles - 1.0F));
+        };
+        for (int row = tile(y - radius_px, tiles_.height()); row <= tile(y + radius_px, tiles_.height()); ++row) {
+            for (int column = tile(x - radius_px, tiles_.width()); column <= tile(x + radius_px, tiles_.width());
+                 ++column) {
+                tiles_.at(column, row)
+                    .push_back({probe.place.position, square(reach * probe.widest_m), probe.place.normal,
+                                static_cast<uint32_t>(probes_.size())});
+            }
+        }
+        probes_.push_back(probe);
+    }
+
+    struct Neighbour {
+        float distance_squared;
+        uint32_t probe;
+        auto operator<=>(const Neighbour&) const = default;
+    };
+
+    /// Up to `most` probes within that many spacings that the site can see, nearest first.
+    void find(const Site& site, int x, int y, float spacings, size_t most, std::vector<Neighbour>& found) const {
+        const Place place(site);
+        found.clear();
+        for (const Entry& entry : tiles_.at(x / tile_px_, y / tile_px_)) {
+            if (length_squared(entry.position - place.position) > entry.reach_squared_m2 ||
+                dot(entry.normal, place.normal) < 0.3F)
+                continue;
+            const Probe& probe = probes_[entry.probe];
+            const ProbeOffset offset = probe.offset(place, probe.place);
+            if (dot(offset, offset) < square(spacings) && probe.place.kind == place.kind)
+                found.push_back({dot(offset, offset), entry.probe});
+        }
+        std::ranges::sort(found);
+        size_t kept = 0;
+        for (size_t index = 0; index < found.size() && kept < most; ++index) {
+            if (sees(site, probes_[found[index].probe])) found[kept++] = found[index];
+        }
+        found.resize(kept);
+    }
+
+private:
+    struct Entry {
+        Vec3 position;
+        float reach_squared_m2;
+        Vec3 normal;
+        uint32_t probe;
+    };
+
+    /// So that no light leaks through a wall. The line is raised over the bulge of a curved surface.
+    bool sees(const Site& site, const Probe& probe) const {
+        const SurfacePoint& surface = site.launch.surface;
+        const float rise_m =
+            length(probe.lifted - surface.position) * (0.01F + length(probe.place.normal - surface.face_normal) / 4);
+        if (rise_m < surface.margin_m / 10) return true;
+        const Vec3 rise = (surface.face_normal + probe.place.normal) * (rise_m / 2);
+        return !tracer_.is_blocked(segment(surface.lifted() + rise, probe.lifted + rise));
+    }
+
+    const Tracer& tracer_;
+    const Lens& lens_;
+    int tile_px_;
+    Image<std::vector<Entry>> tiles_;
+    std::vector<Probe> probes_;
+};
+
+/// Step `rank` of Bayer's order over a square: each pixel comes as far as it can from those before.
+std::pair<int, int> bayer_position(int rank) {
+    int x = 0, y = 0;
+    for (int step = order_side_px / 2; step > 0; step /= 2, rank /= 4) {
+        x += step * (rank % 4 == 1 || rank % 4 == 2 ? 1 : 0);
+        y += step * (rank % 2);
+    }
+    return {x, y};
+}
+
+/// Makes a probe of every site that none covers yet. Pixels far apart go together, and their probes join the map in a
+/// fixed order, so the layout is the same on any number of threads.
+void place_probes(const Stage& stage, const Sites& sites, const Spacing& spacing, RandomKey key, ProbeMap& map) {
+    const int width = stage.scene.view.lens.width, height = stage.scene.view.lens.height;
+    for (int rank = 0; rank < square(order_side_px); ++rank) {
+        const auto [left, top] = bayer_position(rank);
+        if (left >= width || top >= height) continue;
+        std::vector<std::vector<std::pair<int, Probe>>> rows((height - top - 1) / order_side_px + 1);
+        parallel_for(rows.size(), [&, first_x = left, first_y = top](size_t row) {
+            const int y = first_y + row * order_side_px;
+            std::vector<ProbeMap::Neighbour> found;
+            for (int x = first_x; x < width; x += order_side_px) {
+                for (uint32_t index = sites.first[y * width + x]; index < sites.first[y * width + x + 1]; ++index) {
+                    const Site& site = sites.all[index];
+                    // A patch that is a small part of its pixel can make do with a probe further off.
+                    map.find(site, x, y, std::min(reach, 1 / std::sqrt(site.share)), 1, found);
+                    if (found.empty())
+                        rows[row].emplace_back(x, make_probe(stage, site, index, spacing, key.with(index)));
+                }
+            }
+        });
+        for (size_t row = 0; row < rows.size(); ++row) {
+            for (const auto& [x, probe] : rows[row])
+                map.add(probe, x, top + row * order_side_px, sites.all[probe.site].launch.range_m);
+        }
+    }
+}
+
+struct Blend {
+    std::array<uint32_t, max_blended> probes;
+    std::array<uint8_t, max_blended> weights;
+};
+
+std::vector<Blend> blend_sites(const Sites& sites, const ProbeMap& map, const Lens& lens) {
+    std::vector<Blend> blends(sites.all.size());
+    for (uint32_t probe = 0; probe < map.probes().size(); ++probe)
+        blends[map.probes()[probe].site] = {{probe}, {Links::whole}};
+    parallel_for(lens.height, [&](size_t y) {
+        std::vector<ProbeMap::Neighbour> found;
+        for (int x = 0; x < lens.width; ++x) {
+            for (uint32_t index = sites.first[y * lens.width + x]; index < sites.first[y * lens.width + x + 1];
+                 ++index) {
+                map.find(sites.all[index], x, y, reach, max_blended, found);
+                if (found.empty()) continue;  // it is a probe itself
+                const Place place(sites.all[index]);
+                const Probe& nearest = map.probes()[found[0].probe];
+                std::array<ProbeOffset, max_blended> offsets;
+                for (size_t k = 0; k < found.size(); ++k) {
+                    blends[index].probes[k] = found[k].probe;
+                    offsets[k] = nearest.offset(place, map.probes()[found[k].probe].place);
+                }
+                blends[index].weights = blend_weights(std::span(offsets).first(found.size()));
+            }
+        }
+    });
+    return blends;
+}
+
+}  // namespace
+
+ProbeLayout lay_out_probes(const Stage& stage, const Sites& sites, size_t return_count, double effort, RandomKey key) {
+    ProbeMap map(stage);
+    place_probes(stage, sites, Spacing(effort), key, map);
+    const std::vector<Blend> blends = blend_sites(sites, map, stage.scene.view.lens);
+
+    // Probes are numbered as the image first uses them, which keeps neighbours together in memory and in the file.
+    constexpr uint32_t unused = UINT32_MAX;
+    std::vector<uint32_t> numbers(map.probes().size(), unused);
+    ProbeLayout layout;
+    Links& links = layout.links;
+    std::vector<std::pair<uint32_t, uint8_t>> used;
+    for (size_t index = 0; index < blends.size(); ++index) {
+        links.first.resize(sites.all[index].return_index + 1, links.probe.size());
+        used.clear();
+        for (int k = 0; k < max_blended; ++k) {
+            if (blends[index].weights[k] == 0) continue;
+            const uint32_t probe = blends[index].probes[k];
+            if (numbers[probe] == unused) {
+                numbers[probe] = layout.probes.size();
+                layout.probes.push_back(sites.all[map.probes()[probe].site].launch);
+            }
+            used.emplace_back(numbers[probe], blends[index].weights[k]);
+        }
+        std::ranges::sort(used);
+        for (const auto& [probe, weight] : used) {
+            links.probe.push_back(probe);
+            links.weight.push_back(weight);
+        }
+    }
+    links.first.resize(return_count + 1, links.probe.size());
+    return layout;
+}
+
+}  // namespace echolux

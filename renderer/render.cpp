@@ -1,0 +1,98 @@
+#include "renderer/render.h"
+
+#include "core/error.h"
+#include "renderer/color.h"
+#include "renderer/labels.h"
+#include "renderer/shared_light.h"
+#include "renderer/unshared_light.h"
+
+namespace echolux {
+namespace {
+
+constexpr double least_noise_mm = 0.05, most_noise_mm = 1000, most_paths_per_pixel = 1 << 22;
+constexpr int most_rgb_paths_per_pixel = 1 << 16;
+/// From here on nearly every patch is a probe, and sharing would leave only its bias.
+constexpr double most_shared_effort = 4096;
+
+void check(const RenderOptions& options) {
+    if (!(options.noise_mm >= least_noise_mm && options.noise_mm <= most_noise_mm)) {
+        reject("the noise to reach must be from {} to {} mm, but is {}", least_noise_mm, most_noise_mm,
+               options.noise_mm);
+    }
+    if (const double paths = options.paths_per_pixel.value_or(1); !(paths > 0 && paths <= most_paths_per_pixel)) {
+        reject("the paths a pixel must be above 0 and at most {}, but are {}", most_paths_per_pixel, paths);
+    }
+    if (options.rgb_paths_per_pixel < 0 || options.rgb_paths_per_pixel > most_rgb_paths_per_pixel) {
+        reject("the colour image takes up to {} paths a pixel, not {}", most_rgb_paths_per_pixel,
+               options.rgb_paths_per_pixel);
+    }
+}
+
+LightDraft render_light(const Stage& stage, const RenderOptions& options, RandomKey key,
+                        const ProgressListener& listener) {
+    const Budget budget(options);
+    return options.unbiased || budget.effort() > most_shared_effort
+               ? render_unshared_light(stage, budget, key, listener)
+               : render_shared_light(stage, budget, key, listener);
+}
+
+Transient render_reference_instant(const Scene& scene, const RenderOptions& options, const ProgressListener& listener) {
+    const RandomKey key(options.seed);
+    const Stage stage(scene, 0, Budget(options).effort(), key);
+    LightDraft draft = render_light(stage, options, key, listener);
+    const NoiseSurvey noise = survey_noise(draft);
+    Transient transient{.lens = scene.view.lens,
+                        .world_from_camera = stage.world_from_camera,
+                        .emitters = {scene.beams.begin(), scene.beams.end()},
+                        .scene_id = scene.id,
+                        .world_up = scene.up,
+                        .report = {noise.error_mm, noise.lost_energy_share, scene.limits.max_path_m,
+                                   draft.paths / scene.view.lens.pixel_count(), options.seed, options.unbiased},
+                        .labels = render_labels(stage),
+                        .light = std::move(draft.light)};
+    for (const Object& object : scene.objects) {
+        transient.objects.push_back({object.nyu40_class, object.motion.moved_from_placed(0) * object.world_from_box()});
+    }
+    if (options.rgb_paths_per_pixel > 0)
+        transient.rgb = render_color(stage, options.rgb_paths_per_pixel, key.with("colour"), listener);
+    return transient;
+}
+
+}  // namespace
+
+Transient render(const Scene& scene, const RenderOptions& options, const ProgressListener& listener) {
+    check(options);
+    Transient transient = render_reference_instant(scene, options, listener);
+    if (!scene.moves()) return transient;
+
+    std::vector<double> times_s = options.slice_times_s;
+    std::ranges::sort(times_s);
+    times_s.erase(std::unique(times_s.begin(), times_s.end()), times_s.end());
+    for (const double time_s : times_s) {
+        if (time_s == 0) {
+            transient.slices.push_back({0, transient.light, {scene.view.lens.width, scene.view.lens.height}});
+            continue;
+        }
+        const RandomKey key(options.seed);
+        const Stage stage(scene, time_s, Budget(options).effort(), key);
+        transient.slices.push_back(
+            {time_s, render_light(stage, options, key, listener).light, render_flow(stage, time_s)});
+    }
+    return transient;
+}
+
+std::vector<std::complex<double>> trace_exact_phasors(const Scene& scene, std::span<const Pixel> pixels,
+                                                      std::span<const double> frequencies_hz, double paths_per_pixel,
+                                                      uint64_t seed) {
+    const RenderOptions options{.seed = seed, .paths_per_pixel = paths_per_pixel};
+    check(options);
+    for (const auto [x, y] : pixels) {
+        if (x < 0 || y < 0 || x >= scene.view.lens.width || y >= scene.view.lens.height)
+            reject("the pixel ({}, {}) is outside the image", x, y);
+    }
+    const Budget budget(options);
+    return sum_unshared_paths(Stage(scene, 0, budget.effort(), RandomKey(seed)), budget, RandomKey(seed), pixels,
+                              frequencies_hz);
+}
+
+}  // namespace echolux
