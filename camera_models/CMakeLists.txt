@@ -1,2 +1,36 @@
-add_library(echolux_camera_models INTERFACE)
-target_link_libraries(echolux_camera_models INTERFACE echolux_core)
+find_package(Eigen3 REQUIRED NO_MODULE)
+find_package(yaml-cpp REQUIRED)
+
+add_library(echolux_camera_models STATIC
+    camera.cpp
+    config_values.cpp
+    describe.cpp
+    numerics.cpp
+    settings.cpp
+    decoders/decoder.cpp
+    decoders/geometry.cpp
+    decoders/kde.cpp
+    decoders/kinect_phasors.cpp
+    decoders/lf2.cpp
+    decoders/lookup.cpp
+    decoders/phase.cpp
+    decoders/pulsed.cpp
+    files/camera_file.cpp
+    files/raw_frames.cpp
+    files/table.cpp
+    sensor/readout.cpp
+    sensor/sensor.cpp
+    tof/code.cpp
+    tof/correlation.cpp
+    tof/optics.cpp
+    tof/pixels.cpp
+    tof/rows.cpp
+    tof/shot.cpp
+    tof/signal.cpp
+    tof/spad.cpp
+    tof/tables.cpp
+    tof/waveforms.cpp
+    tof/zones.cpp
+)
+target_link_libraries(echolux_camera_models PUBLIC echolux_core
+    PRIVATE Eigen3::Eigen $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp>)

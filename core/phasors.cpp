@@ -7,57 +7,52 @@
 #define HWY_TARGET_INCLUDE "core/phasors.cpp"
 #include <hwy/foreach_target.h>
 // After foreach_target.h, which compiles this file once for each instruction set.
-#include <hwy/contrib/math/math-inl.h>
-#include <hwy/highway.h>
+#include "core/simd-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace echolux::HWY_NAMESPACE {
 namespace {
 
-namespace hn = hwy::HWY_NAMESPACE;
-using Floats = hn::ScalableTag<float>;
+using namespace simd;
 
-constexpr size_t max_lanes = hn::MaxLanes(Floats());
 /// Frequencies go through in groups, so that one probe's phasors fill a cache line.
 constexpr size_t group_size = 4;
 constexpr size_t group_values = 2 * group_size;
-/// [histogram][frequency][real, imaginary]
+/// [histogram][real, imaginary][frequency]
 struct alignas(64) ProbePhasors {
     float values[2 * group_values];
 };
 using Wavenumbers = std::array<double, group_size>;
 
 /// Each frequency's cosine and sine at the bins, raised by the sinc^2 that splitting an arrival between two bins lost.
+/// The bins know nothing of a wave that is shorter than two of them.
 Image<float> tabulate_waves(const Wavenumbers& wavenumbers, double bin_width_m, int lowest_bin, int bins) {
-    Image<float> waves(bins + max_lanes, group_values);
+    Image<float> waves(bins + lanes, group_values);
     for (size_t f = 0; f < group_size; ++f) {
         const double step_rad = wavenumbers[f] * bin_width_m;
         const double gain = step_rad == 0 ? 1 : square(step_rad / 2 / std::sin(step_rad / 2));
-        for (int bin = 0; bin < bins; ++bin) {
-            waves.at(bin, 2 * f) = gain * std::cos(step_rad * (lowest_bin + bin));
-            waves.at(bin, 2 * f + 1) = gain * std::sin(step_rad * (lowest_bin + bin));
+        for (int bin = 0; bin < bins && step_rad < pi; ++bin) {
+            waves.at(bin, f) = gain * std::cos(step_rad * (lowest_bin + bin));
+            waves.at(bin, group_size + f) = gain * std::sin(step_rad * (lowest_bin + bin));
         }
     }
     return waves;
 }
 
-void reduce_histogram(std::span<const uint8_t> codes, float scale, const Image<float>& waves, int start, float* out) {
-    const Floats d;
-    hn::Vec<Floats> sums[group_values];
-    for (auto& sum : sums) sum = hn::Zero(d);
-    for (size_t bin = 0; bin < codes.size(); bin += hn::Lanes(d)) {
-        uint8_t tail[max_lanes] = {};
-        const uint8_t* source = &codes[bin];
-        if (bin + hn::Lanes(d) > codes.size())
-            source = std::copy_backward(source, codes.data() + codes.size(), tail + codes.size() - bin);
-        const auto bytes = hn::LoadU(hn::Rebind<uint8_t, Floats>(), source);
-        const auto code = hn::ConvertTo(d, hn::PromoteTo(hn::Rebind<int32_t, Floats>(), bytes));
-        const auto value = hn::Mul(code, code);
-        for (size_t wave = 0; wave < group_values; ++wave) {
-            sums[wave] = hn::MulAdd(value, hn::LoadU(d, waves.row(wave) + start + bin), sums[wave]);
-        }
+void reduce_histogram(const Probes& probes, size_t h, const Image<float>& waves, int lowest_bin, float* out) {
+    Floats sums[group_values];
+    for (Floats& sum : sums) sum = all(0);
+    const int start = probes.first_bin[h] - lowest_bin - static_cast<int>(probes.first[h]);
+    const size_t end = probes.first[h + 1];
+    // Reading on into the next histogram and masking it is quicker than a short load.
+    for (Cursor at{probes.code.size(), probes.first[h]}; at.at < end; ++at) {
+        const Floats code = hn::ConvertTo(floats, hn::PromoteTo(integers, at.load(probes.code.data())));
+        const Floats value = hn::IfThenElseZero(hn::FirstN(floats, std::min(end - at.at, lanes)), code * code);
+        const int bin = start + static_cast<int>(at.at);
+        for (size_t wave = 0; wave < group_values; ++wave) sums[wave] += value * hn::LoadU(floats, waves.row(wave) + bin);
     }
-    for (size_t wave = 0; wave < group_values; ++wave) out[wave] = scale * hn::GetLane(hn::SumOfLanes(d, sums[wave]));
+    const float scale = probes.scale[h] / Links::whole;
+    for (size_t wave = 0; wave < group_values; ++wave) out[wave] = scale * hn::GetLane(hn::SumOfLanes(floats, sums[wave]));
 }
 
 std::vector<ProbePhasors> reduce_probes(const Probes& probes, const Wavenumbers& wavenumbers) {
@@ -70,88 +65,106 @@ std::vector<ProbePhasors> reduce_probes(const Probes& probes, const Wavenumbers&
     std::vector<ProbePhasors> phasors(probes.size());
     parallel_for(probes.size(), [&](size_t probe) {
         for (const size_t h : {2 * probe, 2 * probe + 1}) {
-            reduce_histogram(probes.codes(h), probes.scale[h] / Links::whole, waves, probes.first_bin[h] - lowest_bin,
-                             phasors[probe].values + h % 2 * group_values);
+            reduce_histogram(probes, h, waves, lowest_bin, phasors[probe].values + h % 2 * group_values);
         }
     });
     return phasors;
 }
 
-/// The phasors of unit energy at the returns from `begin` on, as rows of cosines and sines.
-Image<float> unit_phasors(const Returns& returns, size_t begin, size_t count, const Wavenumbers& wavenumbers) {
-    const Floats d;
-    Image<float> lengths(count + max_lanes, 2);
-    std::copy_n(returns.path_m.data() + begin, count, lengths.row(0));
-    std::copy_n(returns.spread_m.data() + begin, count, lengths.row(1));
-    auto phasors = Image<float>::unset(count + max_lanes, group_values);
-    for (size_t f = 0; f < group_size; ++f) {
-        const auto wavenumber = hn::Set(d, static_cast<float>(wavenumbers[f]));
-        for (size_t r = 0; r < count; r += hn::Lanes(d)) {
-            const auto phase = hn::Mul(wavenumber, hn::LoadU(d, lengths.row(0) + r));
-            const auto blur = hn::Mul(wavenumber, hn::LoadU(d, lengths.row(1) + r));
-            const auto contrast = hn::Exp(d, hn::Mul(hn::Mul(blur, blur), hn::Set(d, -0.5F)));  // of a Gaussian spread
-            hn::StoreU(hn::Mul(contrast, hn::Cos(d, phase)), d, phasors.row(2 * f) + r);
-            hn::StoreU(hn::Mul(contrast, hn::Sin(d, phase)), d, phasors.row(2 * f + 1) + r);
+/// The phasors of unit energy at the returns from `begin` on, as [real, imaginary][return][frequency].
+Image<float> phasors_of_returns(const Returns& returns, size_t begin, size_t count, const Wavenumbers& wavenumbers) {
+    auto units = Image<float>::unset((count + lanes) * group_size, 2);
+    for (Cursor r{count}; r; ++r) {
+        const Floats path_m = r.load(returns.path_m.data() + begin), spread_m = r.load(returns.spread_m.data() + begin);
+        Floats real[group_size], imaginary[group_size];
+        for (size_t f = 0; f < group_size; ++f) {
+            real[f] = all(1), imaginary[f] = all(0);
+            if (wavenumbers[f] == 0) continue;
+            const Floats contrast = hn::Exp(floats, spread_m * spread_m * all(-square(wavenumbers[f]) / 2));  // Gaussian
+            const Phasors unit = unit_phasors(path_m * all(wavenumbers[f] / two_pi));
+            real[f] = contrast * unit.real, imaginary[f] = contrast * unit.imaginary;
         }
+        hn::StoreInterleaved4(real[0], real[1], real[2], real[3], floats, units.row(0) + r.at * group_size);
+        hn::StoreInterleaved4(imaginary[0], imaginary[1], imaginary[2], imaginary[3], floats,
+                              units.row(1) + r.at * group_size);
     }
-    return phasors;
+    return units;
 }
 
-ProbePhasors blend_probes(const Links& links, size_t r, const std::vector<ProbePhasors>& probes) {
+HWY_INLINE void blend_probes(const Links& links, size_t r, const ProbePhasors* probes, ProbePhasors& blend) {
     const hn::CappedTag<float, 2 * group_values> d;
-    ProbePhasors blend;
     for (size_t lane = 0; lane < 2 * group_values; lane += hn::Lanes(d)) {
         auto sum = hn::Zero(d);
         for (size_t link = links.first[r]; link < links.first[r + 1]; ++link) {
-            sum = hn::MulAdd(hn::Set(d, links.weight[link]), hn::Load(d, probes[links.probe[link]].values + lane), sum);
+            sum += hn::Set(d, links.weight[link]) * hn::Load(d, probes[links.probe[link]].values + lane);
         }
         hn::Store(sum, d, blend.values + lane);
     }
-    return blend;
 }
 
-void reduce_row(const Light& light, int y, const Wavenumbers& wavenumbers, const std::vector<ProbePhasors>& probes,
-                size_t first_plane, LayerPhasors& out) {
+/// Weighs each return's own light and its probes', delays them by its path, and adds them up for each pixel of a row.
+/// `pixels` is [real, imaginary][pixel][frequency].
+void sum_returns(const Light& light, const uint32_t* first, const Image<float>& units, const ProbePhasors* blends,
+                 std::array<float, layer_count> layer_weights, Image<float>& pixels) {
+    const hn::CappedTag<float, group_size> d;
     const Returns& returns = light.returns;
-    const uint32_t* first = &returns.first[static_cast<size_t>(y) * light.width];
-    const Image<float> units = unit_phasors(returns, first[0], first[light.width] - first[0], wavenumbers);
-    const size_t planes = std::min(group_values, out[0].planes() - first_plane);
-    for (int x = 0; x < light.width; ++x) {
-        float sums[layer_count][group_values] = {};
-        for (size_t r = first[x]; r < first[x + 1]; ++r) {
-            float unit[group_values];
-            for (size_t v = 0; v < group_values; ++v) unit[v] = units.at(r - first[0], v);
-            for (size_t v = 0; v < group_values; ++v)
-                sums[layer_of(returns.bounces[r])][v] += returns.energy[r] * unit[v];
-
-            const ProbePhasors blend = blend_probes(light.links, r, probes);
-            for (int h = 0; h < 2; ++h) {
-                const float* indirect = blend.values + h * group_values;
-                float* sum = sums[layer_of(returns.bounces[r] + 1 + h)];
-                for (size_t v = 0; v < group_values; v += 2) {
-                    sum[v] += returns.response[r] * (unit[v] * indirect[v] - unit[v + 1] * indirect[v + 1]);
-                    sum[v + 1] += returns.response[r] * (unit[v] * indirect[v + 1] + unit[v + 1] * indirect[v]);
-                }
+    const float weights[] = {layer_weights[0], layer_weights[1], layer_weights[2], layer_weights[2], layer_weights[2]};
+    for (size_t f = 0; f < group_size; f += hn::Lanes(d)) {
+        for (int x = 0; x < light.width; ++x) {
+            auto sum_real = hn::Zero(d), sum_imaginary = hn::Zero(d);
+            for (size_t r = first[x]; r < first[x + 1]; ++r) {
+                const size_t index = r - first[0];
+                const float* weight = weights + layer_of(returns.bounces[r]);
+                const float* blend = blends[index].values + f;
+                const auto second = hn::Set(d, weight[1] * returns.response[r]);
+                const auto later = hn::Set(d, weight[2] * returns.response[r]);
+                const auto real = hn::Set(d, weight[0] * returns.energy[r]) + second * hn::Load(d, blend) +
+                                  later * hn::Load(d, blend + group_values);
+                const auto imaginary =
+                    second * hn::Load(d, blend + group_size) + later * hn::Load(d, blend + group_values + group_size);
+                const auto cosine = hn::LoadU(d, units.row(0) + index * group_size + f);
+                const auto sine = hn::LoadU(d, units.row(1) + index * group_size + f);
+                sum_real += cosine * real - sine * imaginary;
+                sum_imaginary += cosine * imaginary + sine * real;
             }
-        }
-        for (int layer = 0; layer < layer_count; ++layer) {
-            for (size_t v = 0; v < planes; ++v) out[layer].at(x, y, first_plane + v) = sums[layer][v];
+            hn::StoreU(sum_real, d, pixels.row(0) + x * group_size + f);
+            hn::StoreU(sum_imaginary, d, pixels.row(1) + x * group_size + f);
         }
     }
 }
 
-LayerPhasors reduce_light(const Light& light, std::span<const double> frequencies_hz) {
-    LayerPhasors out;
-    for (PhasorImage& layer : out) layer = PhasorImage::unset(light.width, light.height, 2 * frequencies_hz.size());
+void write_planes(const Image<float>& pixels, std::span<float* const> planes, size_t start, size_t width) {
+    for (size_t part = 0; part < 2; ++part) {
+        for (Cursor x{width}; x; ++x) {
+            Floats values[group_size];
+            hn::LoadInterleaved4(floats, pixels.row(part) + x.at * group_size, values[0], values[1], values[2], values[3]);
+            for (size_t f = 0; f < group_size && 2 * f < planes.size(); ++f) {
+                if (planes[2 * f + part] != nullptr) x.store(values[f], planes[2 * f + part] + start);
+            }
+        }
+    }
+}
+
+void reduce_light(const Light& light, std::span<const double> frequencies_hz, std::span<const PhasorSum> sums) {
     for (size_t start = 0; start < frequencies_hz.size(); start += group_size) {
         Wavenumbers wavenumbers{};
         for (size_t f = start; f < std::min(start + group_size, frequencies_hz.size()); ++f) {
             wavenumbers[f - start] = wavenumber_rad_m(frequencies_hz[f]);
         }
         const std::vector<ProbePhasors> probes = reduce_probes(light.probes, wavenumbers);
-        parallel_for(light.height, [&](size_t y) { reduce_row(light, y, wavenumbers, probes, 2 * start, out); });
+        parallel_for(light.height, [&](size_t y) {
+            const uint32_t* first = &light.returns.first[y * light.width];
+            const size_t count = first[light.width] - first[0];
+            const Image<float> units = phasors_of_returns(light.returns, first[0], count, wavenumbers);
+            const auto blends = std::make_unique_for_overwrite<ProbePhasors[]>(count);
+            for (size_t r = 0; r < count; ++r) blend_probes(light.links, first[0] + r, probes.data(), blends[r]);
+            auto pixels = Image<float>::unset((light.width + lanes) * group_size, 2);
+            for (const PhasorSum& sum : sums) {
+                sum_returns(light, first, units, blends.get(), sum.layer_weights, pixels);
+                write_planes(pixels, std::span(sum.planes).subspan(2 * start), y * light.width, light.width);
+            }
+        });
     }
-    return out;
 }
 
 }  // namespace
@@ -163,8 +176,22 @@ namespace echolux {
 
 HWY_EXPORT(reduce_light);
 
+void reduce_to_phasors(const Light& light, std::span<const double> frequencies_hz, std::span<const PhasorSum> sums) {
+    HWY_DYNAMIC_DISPATCH(reduce_light)(light, frequencies_hz, sums);
+}
+
 LayerPhasors reduce_to_phasors(const Light& light, std::span<const double> frequencies_hz) {
-    return HWY_DYNAMIC_DISPATCH(reduce_light)(light, frequencies_hz);
+    LayerPhasors layers;
+    std::array<PhasorSum, layer_count> sums{};
+    for (int layer = 0; layer < layer_count; ++layer) {
+        layers[layer] = PhasorImage::unset(light.width, light.height, 2 * frequencies_hz.size());
+        sums[layer].layer_weights[layer] = 1;
+        for (int plane = 0; plane < layers[layer].planes(); ++plane) {
+            sums[layer].planes.push_back(layers[layer].row(0, plane));
+        }
+    }
+    reduce_to_phasors(light, frequencies_hz, sums);
+    return layers;
 }
 
 }  // namespace echolux

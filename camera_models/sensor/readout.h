@@ -4,9 +4,8 @@
 #include <limits>
 #include <optional>
 #include <span>
-#include <vector>
 
-#include "core/config.h"
+#include "camera_models/config_values.h"
 #include "core/random.h"
 
 namespace echolux {
@@ -17,20 +16,12 @@ struct Adc {
     std::optional<float> saturated_dn;  ///< written when a tap is full or the range is passed
 };
 
-/// Measured noise against the signed output, in place of shot and read noise.
-struct NoiseTable {
-    std::vector<double> signal_dn, sigma_dn;
-
-    bool empty() const { return signal_dn.empty(); }
-    double sigma_at(double level_dn) const;
-};
-
 /// What stays fixed about a sensor from one sample to the next.
 struct Sensor {
     static Sensor from_config(const Config& sensor, bool is_signed);
 
     bool shot_noise = true;
-    NoiseTable noise_table;
+    Curve noise_table;  ///< measured noise against the output, both in DN, in place of shot and read noise
     std::optional<Adc> adc;
 };
 

@@ -3,33 +3,12 @@
 #include <complex>
 #include <vector>
 
+#include "camera_models/tof/correlation.h"
 #include "core/config.h"
 
 namespace echolux {
 
 struct Channel;
-
-/// What one channel gives for unit energy at each path: the correlation of the emitted light with its demodulation.
-class Correlation {
-public:
-    /// The real part of the sum of harmonics[n] * exp(i n k path), where k is the frequency's wavenumber.
-    Correlation(double frequency_hz, std::vector<std::complex<double>> harmonics, double ambient_weight);
-
-    double frequency_hz() const { return frequency_hz_; }
-    double period_m() const;
-    const std::vector<std::complex<double>>& harmonics() const { return harmonics_; }
-    double mean() const { return harmonics_[0].real(); }
-    /// What it gives for unit energy that is not modulated.
-    double ambient_weight() const { return ambient_weight_; }
-    double at(double path_m) const;
-    /// The mean from one path to another.
-    double mean_over(double from_m, double to_m) const;
-
-private:
-    double frequency_hz_, ambient_weight_;
-    std::vector<std::complex<double>> harmonics_;
-    std::vector<float> table_;  ///< one period, for a code with many harmonics
-};
 
 /// A camera's correlations, and how a Signal holds them.
 struct Coding {
@@ -38,7 +17,7 @@ struct Coding {
         int wave;
         std::complex<float> weight;
     };
-    /// The times of a pulsed camera.
+    /// When a pulsed camera's channel collects, from the start of the pulse.
     struct Gate {
         double open_s, close_s;
     };
@@ -46,8 +25,9 @@ struct Coding {
     std::vector<Correlation> correlations;  ///< one for each channel
     bool two_taps = true;                   ///< the output is tap A less tap B, not tap A alone
     bool measured = false;                  ///< from a table or a calibration, so only look-up decodes it
+    bool stepped = true;  ///< the channels of a frequency are one shape at several phases
     double light_share = 1;                 ///< of the mean power, after the cap on peak power
-    double pulse_s = 0;
+    double pulse_s = 0;  ///< of a pulsed camera
     std::vector<Gate> gates;
 
     /// A smooth code is a few waves, each held as a phasor. A sharp code has none: its Signal holds each channel's
@@ -57,6 +37,9 @@ struct Coding {
     double bandwidth_hz = 0;
 
     bool is_sharp() const { return wave_frequencies_hz.empty(); }
+    /// These two treat a sharp code's channel as a wave of its own, of frequency 0.
+    std::vector<Term> terms_of(int channel) const { return is_sharp() ? std::vector<Term>{{channel, 1}} : terms[channel]; }
+    double wave_frequency_hz(int wave) const { return is_sharp() ? 0 : wave_frequencies_hz[wave]; }
 };
 
 /// Reads the frequencies, phases and code of a camera file, and lists its channels. `delay_s` is built in.

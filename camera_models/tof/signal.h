@@ -27,8 +27,8 @@ inline constexpr LayerWeights all_light{1, 1, 1}, direct_light{1, 0, 0};
 /// The lens of the signals made from light seen through `light_lens`: that same lens, but a SPAD pools into its zones.
 Lens signal_lens(const Camera& camera, const Lens& light_lens);
 int signal_planes(const Camera& camera);
-/// The planes that one channel reads.
-std::vector<int> planes_of_channel(const Camera& camera, int channel);
+/// The planes that one channel reads, or all of them.
+std::vector<int> planes_of_channel(const Camera& camera, std::optional<int> channel);
 
 /// These depend on the light and the camera alone, so cache them.
 Signal reduce_light(const Camera& camera, const Light& light, const Lens& light_lens, LayerWeights weights = all_light);

@@ -3,22 +3,23 @@
 #include <span>
 #include <vector>
 
-#include "core/config.h"
+#include "camera_models/config_values.h"
+#include "core/lens.h"
 
 namespace echolux {
 
 /// Direct time of flight: each zone counts photons into a histogram over many pulses.
 struct Spad {
-    static Spad from_config(const Config& camera);
+    /// `delay_s` is built in.
+    static Spad from_config(const Config& camera, const Lens& lens, double delay_s);
 
     int bins = 0;
     double bin_width_s = 0;
     double zero_bin = 0;  ///< where the peak of a return of no path stands; bin k is centred on k
     double pulse_rate_hz = 0;
-    std::vector<double> pulse;  ///< its shape, at any scale
-    double pulse_step_s = 0;
+    Curve arrived;  ///< the share of a pulse that has arrived, against the bins since its peak
     bool pile_up = true;
-    /// Where the zones meet, as shares of the lens's width and height, from 0 to 1.
+    /// Where the zones meet, in the lens's pixels, outer edges included.
     std::vector<double> column_edges, row_edges;
 
     double bin_width_m() const;

@@ -1,0 +1,52 @@
+#include <fmt/format.h>
+
+#include "camera_models/camera.h"
+#include "camera_models/files/camera_file.h"
+
+namespace echolux {
+namespace {
+
+std::string summarise(const Config& value) {
+    constexpr size_t longest = 44;
+    if (value.is_map()) return fmt::format("a map of {} pixels", summarise(value["size"]));
+    if (!value.is_list()) return value.text();
+    std::vector<std::string> parts;
+    for (const Config& item : value.items()) parts.push_back(summarise(item));
+    const std::string text = fmt::format("[{}]", fmt::join(parts, ", "));
+    return text.size() <= longest ? text : fmt::format("a list of {}", parts.size());
+}
+
+std::string source_of(const Config& provenance, std::string key) {
+    for (;; key.resize(key.rfind('.'))) {
+        if (const auto source = provenance.find(key)) return source->text();
+        if (key.find('.') == std::string::npos) return "no source given";
+    }
+}
+
+std::string describe_channels(const Camera& camera) {
+    if (camera.spad) {
+        return fmt::format("{} bins of {:.1f} mm of range\n", camera.spad->bins, camera.spad->bin_width_m() * 500);
+    }
+    std::string text = "channel  frequency_hz  phase_deg     time_s\n";
+    for (size_t k = 0; k < camera.channels.size(); ++k) {
+        const Channel& channel = camera.channels[k];
+        text += fmt::format("{:7}  {:12.0f}  {:9.1f}  {:9.6f}\n", k, channel.frequency_hz, degrees(channel.phase_rad), channel.time_s);
+    }
+    return text;
+}
+
+}  // namespace
+
+std::string describe(const Camera& camera) {
+    const Config config = Config::parse(camera.yaml, "the camera");
+    std::string text = config.text_or("description", "A time-of-flight camera") + "\n\n" + describe_channels(camera);
+    text += fmt::format("\nThe {} decoder reaches {:.2f} m of range. ", camera.decoder.type, camera.decoder.max_range_m);
+    text += camera.sensor ? fmt::format("Raw values are {} counts.\n\n", camera.has_adc() ? "int16" : "float32")
+                          : "It has no sensor, so raw values are radiances with no noise.\n\n";
+    for (const auto& [key, value] : list_values(config.without("provenance").without("description").without("type"))) {
+        text += fmt::format("{:<30} {:<26} {}\n", key, summarise(value), source_of(config.section("provenance"), key));
+    }
+    return text;
+}
+
+}  // namespace echolux

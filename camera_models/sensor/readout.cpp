@@ -1,0 +1,148 @@
+#include "camera_models/sensor/readout.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "camera_models/sensor/readout.cpp"
+#include <hwy/foreach_target.h>
+// After foreach_target.h, which compiles this file once for each instruction set.
+#include "core/simd-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace echolux::HWY_NAMESPACE {
+namespace {
+
+using namespace simd;
+
+/// From this variance on, the skew of all the noise together is under 0.04, and one normal draw stands for it.
+constexpr float normal_variance_e2 = 625;
+
+HWY_INLINE Words word(uint32_t value) { return hn::Set(words, value); }
+
+/// Wellons's three-round integer hash of the pixel's index. Half of the key enters after the first round, so that two
+/// keys' streams are not shifted copies of each other.
+HWY_INLINE Words random_bits(RandomKey key, size_t pixel) {
+    Words bits = hn::Iota(words, static_cast<uint32_t>(pixel + key.bits()));
+    bits = (bits ^ hn::ShiftRight<17>(bits)) * word(0xed5ad4bb);
+    bits = ((bits ^ hn::ShiftRight<11>(bits)) + word(key.bits() >> 32)) * word(0xac4c1b51);
+    bits = (bits ^ hn::ShiftRight<15>(bits)) * word(0x31848bab);
+    return bits ^ hn::ShiftRight<14>(bits);
+}
+
+/// Strictly between 0 and 1, from the low 23 bits.
+HWY_INLINE Floats uniform(Words bits) {
+    return hn::BitCast(floats, (bits & word(0x7fffff)) | word(0x3f800000)) - all(1 - 0x1p-24F);
+}
+
+/// Giles's approximation of the inverse error function ("Approximating the erfinv function", 2010). The top bit is the
+/// sign, and the tails end at 5.4.
+HWY_INLINE Floats normal(Words bits) {
+    const Floats tail = uniform(bits);
+    const Floats w = hn::Neg(hn::Log(floats, tail * (all(2) - tail)));
+    Floats ratio = polynomial(w - all(2.5F), 2.81022636e-08, 3.43273939e-07, -3.5233877e-06, -4.39150654e-06,
+                              0.00021858087, -0.00125372503, -0.00417768164, 0.246640727, 1.50140941);
+    if (const Flags far = w > all(5); !hn::AllFalse(floats, far)) {
+        const Floats far_ratio = polynomial(hn::Sqrt(w) - all(3), -0.000200214257, 0.000100950558, 0.00134934322,
+                                            -0.00367342844, 0.00573950773, -0.0076224613, 0.00943887047, 1.00167406, 2.83297682);
+        ratio = hn::IfThenElse(far, far_ratio, ratio);
+    }
+    return hn::CopySign(ratio * (all(1) - tail) * all(std::numbers::sqrt2), hn::BitCast(floats, bits));
+}
+
+/// Small means walk up the cumulative distribution; the others take its normal expansion to second order.
+Floats poisson(Floats mean, Words bits) {
+    const Flags small = mean < all(12);
+    const Floats z = normal(bits), root = hn::Sqrt(hn::Max(mean, all(1)));
+    const Floats large = mean + root * z + polynomial(z * z, 1.0 / 6, 1.0 / 3) -
+                         z * polynomial(z * z, 1.0 / 72, 1.0 / 36) / root;
+    Floats count = all(0), chance = hn::Exp(floats, hn::Neg(hn::Min(mean, all(12))));
+    Floats left = hn::IfThenElseZero(small, uniform(bits) - chance);
+    for (int next = 1;; ++next) {
+        const Flags goes_on = hn::And(left > all(0), chance > all(1e-7F));
+        if (hn::AllFalse(floats, goes_on)) break;
+        count += hn::IfThenElseZero(goes_on, all(1));
+        chance = hn::IfThenElseZero(goes_on, chance * mean * all(1.0F / next));
+        left -= chance;
+    }
+    return hn::IfThenElse(small, count, hn::Max(hn::Floor(large), all(0)));
+}
+
+HWY_INLINE Floats digitise(const Adc& adc, Floats value_dn, Flags tap_is_full) {
+    // Rounding a float's mantissa makes the step double with each octave.
+    const uint32_t dropped = (1U << (24 - adc.significant_bits)) - 1;
+    const Words companded = (hn::BitCast(words, value_dn) + word(dropped / 2)) & word(~dropped);
+    const Floats counts = hn::IfThenElse(hn::Abs(value_dn) < all(1 << adc.significant_bits), hn::Round(value_dn),
+                                         hn::BitCast(floats, companded));
+    const Floats clipped = hn::Clamp(counts, all(adc.low_dn), all(adc.high_dn));
+    if (!adc.saturated_dn) return clipped;
+    return hn::IfThenElse(hn::Or(tap_is_full, clipped != counts), all(*adc.saturated_dn), clipped);
+}
+
+Floats tabulated_noise_dn(const Curve& table, Floats level_dn) {
+    float values[lanes];
+    hn::StoreU(level_dn, floats, values);
+    for (float& value : values) value = table.at(value);
+    return hn::LoadU(floats, values);
+}
+
+void read_run(const Readout& readout, const Charges& charges, RandomKey key, size_t first_pixel, const RawOutput& out) {
+    const auto data_or_null = [](auto values) { return values.empty() ? nullptr : values.data(); };
+    const float *tap_b = data_or_null(charges.tap_b_e), *offsets = data_or_null(charges.offset_dn);
+    const std::optional<Adc> adc = readout.sensor.adc;
+    const bool tabulated = !readout.sensor.noise_table.empty(), shot_noise = readout.sensor.shot_noise && !tabulated;
+    const Floats gain_a = all(readout.gain_a_dn_e), gain_b = all(readout.gain_b_dn_e);
+    const Floats read_dn = all(readout.read_noise_e * (readout.gain_a_dn_e + readout.gain_b_dn_e) / 2);
+    const Floats well_e = all(readout.full_well_e);
+    const Floats roomy_e = all(readout.full_well_e - 6 * std::sqrt(readout.full_well_e));
+    const Floats plenty_e = all(normal_variance_e2 - square(readout.read_noise_e));
+    const RandomKey key_a = key.with("tap a"), key_b = key.with("tap b");
+
+    for (Cursor x{charges.tap_a_e.size()}; x; ++x) {
+        Floats a = x.load(charges.tap_a_e.data()), b = x.load_or(tap_b, 0);
+        const Floats offset = x.load_or(offsets, 0), clean = gain_a * a - gain_b * b + offset;
+        if (!out.clean.empty()) x.store(clean, out.clean.data());
+        if (out.noisy.empty() && out.counts.empty()) continue;
+
+        const size_t pixel = first_pixel + x.at;
+        Floats sigma_dn = tabulated ? tabulated_noise_dn(readout.sensor.noise_table, clean) : read_dn;
+        if (shot_noise) {
+            const Flags is_normal = hn::And(a + b >= plenty_e, hn::Max(a, b) < roomy_e);
+            const Floats shot_dn2 = hn::IfThenElseZero(is_normal, gain_a * gain_a * a + gain_b * gain_b * b);
+            sigma_dn = hn::Sqrt(shot_dn2 + read_dn * read_dn);
+            if (!hn::AllTrue(floats, is_normal)) {
+                a = hn::IfThenElse(is_normal, a, poisson(a, random_bits(key_a, pixel)));
+                if (tap_b != nullptr) b = hn::IfThenElse(is_normal, b, poisson(b, random_bits(key_b, pixel)));
+            }
+        }
+        Floats value = gain_a * hn::Min(a, well_e) - gain_b * hn::Min(b, well_e) + offset +
+                       sigma_dn * normal(random_bits(key, pixel));
+        if (adc) value = digitise(*adc, value, hn::Max(a, b) >= well_e);
+        if (!out.noisy.empty()) x.store(value, out.noisy.data());
+        if (!out.counts.empty()) {
+            x.store(hn::DemoteTo(hn::Rebind<int16_t, decltype(floats)>(), hn::NearestInt(value)), out.counts.data());
+        }
+    }
+}
+
+void draw_run(RandomKey key, size_t first_pixel, std::span<float> normals) {
+    for (Cursor x{normals.size()}; x; ++x) x.store(normal(random_bits(key, first_pixel + x.at)), normals.data());
+}
+
+}  // namespace
+}  // namespace echolux::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace echolux {
+
+HWY_EXPORT(read_run);
+HWY_EXPORT(draw_run);
+
+void read_out(const Readout& readout, const Charges& charges, RandomKey key, size_t first_pixel, const RawOutput& out) {
+    HWY_DYNAMIC_DISPATCH(read_run)(readout, charges, key, first_pixel, out);
+}
+
+void draw_normals(RandomKey key, size_t first_pixel, std::span<float> normals) {
+    HWY_DYNAMIC_DISPATCH(draw_run)(key, first_pixel, normals);
+}
+
+}  // namespace echolux
+#endif
