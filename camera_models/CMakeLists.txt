@@ -7,6 +7,7 @@ add_library(echolux_camera_models STATIC
     describe.cpp
     numerics.cpp
     settings.cpp
+    wall.cpp
     decoders/decoder.cpp
     decoders/geometry.cpp
     decoders/kde.cpp

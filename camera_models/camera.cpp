@@ -14,7 +14,8 @@ void read_itof(const Config& config, Camera& camera) {
     }
     if (const auto optics = find_unless_none(config, "optics")) {
         camera.aperture_m = optics->number_or("aperture_m", 0, zero_to_one);
-        camera.focus_m = camera.aperture_m > 0 ? (*optics)["focus_m"].number(positive) : optics->number_or("focus_m", 1);
+        camera.focus_m =
+            camera.aperture_m > 0 ? (*optics)["focus_m"].number(positive) : optics->number_or("focus_m", 1);
     }
 }
 
@@ -64,7 +65,8 @@ Camera Camera::from_config(const Config& config) {
     if (const auto lens = find_unless_none(settings, "lens")) camera.lens = Lens::from_config(*lens);
     if (const auto emitter = find_unless_none(settings, "emitter")) camera.emitter = read_emitter(*emitter);
     kind.read(settings, camera);
-    if (const auto sensor = find_unless_none(settings, "sensor")) camera.sensor = Sensor::from_config(*sensor, camera.coding.two_taps);
+    if (const auto sensor = find_unless_none(settings, "sensor"))
+        camera.sensor = Sensor::from_config(*sensor, camera.coding.two_taps);
     if (const auto maps = find_unless_none(settings, "maps")) read_maps(*maps, camera);
     camera.decoder = DecoderOptions::from_config(settings.section("decoder"), camera);
     settings.reject_unread();
@@ -77,7 +79,8 @@ std::optional<Lens> Camera::render_lens() const {
     constexpr int least_side_px = 96;
     const int scale = std::max(1, least_side_px / std::max(lens->width, lens->height));
     const auto centre = [&](double centre_px) { return (centre_px + 0.5) * scale - 0.5; };
-    return Lens{lens->width * scale, lens->height * scale, lens->fx_px * scale, lens->fy_px * scale, centre(lens->cx_px), centre(lens->cy_px), lens->distortion};
+    return Lens{lens->width * scale, lens->height * scale, lens->fx_px * scale, lens->fy_px * scale,
+                centre(lens->cx_px), centre(lens->cy_px),  lens->distortion};
 }
 
 }  // namespace echolux

@@ -30,7 +30,8 @@ std::string describe_channels(const Camera& camera) {
     std::string text = "channel  frequency_hz  phase_deg     time_s\n";
     for (size_t k = 0; k < camera.channels.size(); ++k) {
         const Channel& channel = camera.channels[k];
-        text += fmt::format("{:7}  {:12.0f}  {:9.1f}  {:9.6f}\n", k, channel.frequency_hz, degrees(channel.phase_rad), channel.time_s);
+        text += fmt::format("{:7}  {:12.0f}  {:9.1f}  {:9.6f}\n", k, channel.frequency_hz, degrees(channel.phase_rad),
+                            channel.time_s);
     }
     return text;
 }
@@ -40,7 +41,8 @@ std::string describe_channels(const Camera& camera) {
 std::string describe(const Camera& camera) {
     const Config config = Config::parse(camera.yaml, "the camera");
     std::string text = config.text_or("description", "A time-of-flight camera") + "\n\n" + describe_channels(camera);
-    text += fmt::format("\nThe {} decoder reaches {:.2f} m of range. ", camera.decoder.type, camera.decoder.max_range_m);
+    text +=
+        fmt::format("\nThe {} decoder reaches {:.2f} m of range. ", camera.decoder.type, camera.decoder.max_range_m);
     text += camera.sensor ? fmt::format("Raw values are {} counts.\n\n", camera.has_adc() ? "int16" : "float32")
                           : "It has no sensor, so raw values are radiances with no noise.\n\n";
     for (const auto& [key, value] : list_values(config.without("provenance").without("description").without("type"))) {

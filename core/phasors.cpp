@@ -49,10 +49,12 @@ void reduce_histogram(const Probes& probes, size_t h, const Image<float>& waves,
         const Floats code = hn::ConvertTo(floats, hn::PromoteTo(integers, at.load(probes.code.data())));
         const Floats value = hn::IfThenElseZero(hn::FirstN(floats, std::min(end - at.at, lanes)), code * code);
         const int bin = start + static_cast<int>(at.at);
-        for (size_t wave = 0; wave < group_values; ++wave) sums[wave] += value * hn::LoadU(floats, waves.row(wave) + bin);
+        for (size_t wave = 0; wave < group_values; ++wave)
+            sums[wave] += value * hn::LoadU(floats, waves.row(wave) + bin);
     }
     const float scale = probes.scale[h] / Links::whole;
-    for (size_t wave = 0; wave < group_values; ++wave) out[wave] = scale * hn::GetLane(hn::SumOfLanes(floats, sums[wave]));
+    for (size_t wave = 0; wave < group_values; ++wave)
+        out[wave] = scale * hn::GetLane(hn::SumOfLanes(floats, sums[wave]));
 }
 
 std::vector<ProbePhasors> reduce_probes(const Probes& probes, const Wavenumbers& wavenumbers) {
@@ -80,7 +82,8 @@ Image<float> phasors_of_returns(const Returns& returns, size_t begin, size_t cou
         for (size_t f = 0; f < group_size; ++f) {
             real[f] = all(1), imaginary[f] = all(0);
             if (wavenumbers[f] == 0) continue;
-            const Floats contrast = hn::Exp(floats, spread_m * spread_m * all(-square(wavenumbers[f]) / 2));  // Gaussian
+            const Floats contrast =
+                hn::Exp(floats, spread_m * spread_m * all(-square(wavenumbers[f]) / 2));  // Gaussian
             const Phasors unit = unit_phasors(path_m * all(wavenumbers[f] / two_pi));
             real[f] = contrast * unit.real, imaginary[f] = contrast * unit.imaginary;
         }
@@ -137,7 +140,8 @@ void write_planes(const Image<float>& pixels, std::span<float* const> planes, si
     for (size_t part = 0; part < 2; ++part) {
         for (Cursor x{width}; x; ++x) {
             Floats values[group_size];
-            hn::LoadInterleaved4(floats, pixels.row(part) + x.at * group_size, values[0], values[1], values[2], values[3]);
+            hn::LoadInterleaved4(floats, pixels.row(part) + x.at * group_size, values[0], values[1], values[2],
+                                 values[3]);
             for (size_t f = 0; f < group_size && 2 * f < planes.size(); ++f) {
                 if (planes[2 * f + part] != nullptr) x.store(values[f], planes[2 * f + part] + start);
             }

@@ -28,9 +28,11 @@ bool has_kinect_channels(const Camera& camera) {
 
 bool has_two_gates(const Camera& camera) {
     const auto& gates = camera.coding.gates;
-    const auto holds_pulse = [&](size_t k) { return gates[k].close_s - gates[k].open_s >= 0.999999 * camera.coding.pulse_s; };
-    return (gates.size() == 2 || gates.size() == 3) && gates.size() == camera.channels.size() && !camera.coding.two_taps &&
-           gates[0].close_s == gates[1].open_s && holds_pulse(0) && holds_pulse(1) &&
+    const auto holds_pulse = [&](size_t k) {
+        return gates[k].close_s - gates[k].open_s >= 0.999999 * camera.coding.pulse_s;
+    };
+    return (gates.size() == 2 || gates.size() == 3) && gates.size() == camera.channels.size() &&
+           !camera.coding.two_taps && gates[0].close_s == gates[1].open_s && holds_pulse(0) && holds_pulse(1) &&
            (gates.size() == 2 || gates[2].open_s > gates[1].close_s || gates[2].close_s <= gates[0].open_s);
 }
 
@@ -50,13 +52,17 @@ struct DecoderKind {
 
 constexpr std::string_view kinect_channels = "three phases at each of 80, 16 and 120 MHz, in that order";
 constexpr DecoderKind kinds[] = {
-    {"phase", by_pixel<make_phase_finder>, has_sinusoids, "at least three phases at each frequency, or two with two taps"},
+    {"phase", by_pixel<make_phase_finder>, has_sinusoids,
+     "at least three phases at each frequency, or two with two taps"},
     {"lookup", by_pixel<make_lookup_finder>, [](const Camera& camera) { return !camera.spad; }, "type: itof"},
     {"two-gate", by_pixel<make_two_gate_finder>, has_two_gates,
-     "one tap, two adjoining gates no shorter than the pulse, and at most one more, apart from them, for ambient light"},
+     "one tap, two adjoining gates no shorter than the pulse, and at most one more, apart from them, for ambient "
+     "light"},
     {"peak", by_pixel<make_peak_finder>, [](const Camera& camera) { return camera.spad.has_value(); }, "type: spad"},
-    {"lf2", make_lf2_decoder, has_kinect_channels, kinect_channels, 0.5 * libfreenect2_scale, 4.5 * libfreenect2_scale, true},
-    {"kde", make_kde_decoder, has_kinect_channels, kinect_channels, 0.5 * libfreenect2_scale, 18.75 * libfreenect2_scale, true},
+    {"lf2", make_lf2_decoder, has_kinect_channels, kinect_channels, 0.5 * libfreenect2_scale, 4.5 * libfreenect2_scale,
+     true},
+    {"kde", make_kde_decoder, has_kinect_channels, kinect_channels, 0.5 * libfreenect2_scale,
+     18.75 * libfreenect2_scale, true},
 };
 
 const DecoderKind& kind_named(std::string_view name) { return *std::ranges::find(kinds, name, &DecoderKind::name); }
@@ -109,7 +115,8 @@ DecoderOptions DecoderOptions::from_config(const Config& decoder, const Camera& 
 }
 
 Decoder::Function decode_by_pixel(FrameGeometry geometry, PathFinder find_paths) {
-    return [geometry = std::move(geometry), find_paths = std::move(find_paths)](const RawFrame& raw, std::span<float> z_m) {
+    return [geometry = std::move(geometry), find_paths = std::move(find_paths)](const RawFrame& raw,
+                                                                                std::span<float> z_m) {
         parallel_for(geometry.height(), [&](size_t y) {
             const std::span<float> row = z_m.subspan(y * geometry.width(), geometry.width());
             find_paths(geometry.read_row(raw, y), row);

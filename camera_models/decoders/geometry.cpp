@@ -15,20 +15,23 @@ using namespace simd;
 
 void read_levels(const RawFrame& raw, size_t start, FrameGeometry::Levels levels, std::span<float> out) {
     for (Cursor x{out.size()}; x; ++x) {
-        const Floats value = raw.counts.empty() ? x.load(&raw.values[start])
-                                                : hn::ConvertTo(floats, hn::PromoteTo(integers, x.load(&raw.counts[start])));
+        const Floats value = raw.counts.empty()
+                                 ? x.load(&raw.values[start])
+                                 : hn::ConvertTo(floats, hn::PromoteTo(integers, x.load(&raw.counts[start])));
         const Flags inside = hn::And(value > all(levels.floor_dn), value < all(levels.ceiling_dn));
         const Flags is_good = hn::AndNot(value == all(levels.saturated_dn), inside);
         x.store(hn::IfThenElse(is_good, value - all(levels.offset_dn), all(NAN)), out.data());
     }
 }
 
-void intersect(const float* ray_z, const float* emitter_along_ray_m, const float* delay_m, float baseline_m2, std::span<float> row) {
+void intersect(const float* ray_z, const float* emitter_along_ray_m, const float* delay_m, float baseline_m2,
+               std::span<float> row) {
     for (Cursor x{row.size()}; x; ++x) {
         const Floats found_m = x.load(row.data()), path_m = found_m - x.load_or(delay_m, 0);
         const Floats excess_m2 = path_m * path_m - all(baseline_m2);
         const Floats z_m = x.load(ray_z) * excess_m2 / (all(2) * (path_m - x.load(emitter_along_ray_m)));
-        x.store(hn::IfThenElseZero(hn::And(hn::And(found_m > all(0), path_m > all(0)), excess_m2 > all(0)), z_m), row.data());
+        x.store(hn::IfThenElseZero(hn::And(hn::And(found_m > all(0), path_m > all(0)), excess_m2 > all(0)), z_m),
+                row.data());
     }
 }
 
@@ -43,9 +46,14 @@ HWY_EXPORT(read_levels);
 HWY_EXPORT(intersect);
 
 FrameGeometry::FrameGeometry(const Camera& camera, const Lens& lens, const Emitter& emitter)
-    : channels_(camera.channels.size()), levels_{.offset_dn = static_cast<float>(camera.settings.middle().offset_dn)},
-      min_z_m_(camera.decoder.min_z_m), max_z_m_(camera.decoder.max_z_m), baseline_m2_(length_squared(emitter.offset_m)),
-      ray_z_(lens.width, lens.height), emitter_along_ray_m_(lens.width, lens.height), delay_map_m_(camera.delay_map_m) {
+    : channels_(camera.channels.size()),
+      levels_{.offset_dn = static_cast<float>(camera.settings.middle().offset_dn)},
+      min_z_m_(camera.decoder.min_z_m),
+      max_z_m_(camera.decoder.max_z_m),
+      baseline_m2_(length_squared(emitter.offset_m)),
+      ray_z_(lens.width, lens.height),
+      emitter_along_ray_m_(lens.width, lens.height),
+      delay_map_m_(camera.delay_map_m) {
     if (const std::optional<Adc> adc = camera.sensor ? camera.sensor->adc : std::nullopt) {
         levels_.saturated_dn = adc->saturated_dn.value_or(NAN);
         if (!adc->saturated_dn) levels_.ceiling_dn = adc->high_dn;

@@ -44,13 +44,16 @@ HWY_INLINE Phasors smooth(const Image<float>& planes, const float* centre, Curso
         for (int dx = -1; dx <= 1; ++dx) {
             if (dx == 0 && dy == 0) continue;
             const float* other = centre + dy * planes.width() + dx;
-            const Floats other_cosine = x.load(other), other_sine = x.load(other + plane), other_amplitude = x.load(other + 2 * plane);
+            const Floats other_cosine = x.load(other), other_sine = x.load(other + plane),
+                         other_amplitude = x.load(other + 2 * plane);
             const Flags counts = hn::Or(is_weak, other_amplitude >= least_amplitude);
             const Floats distance = all(0.5F) * (all(1) - cosine * other_cosine - sine * other_sine);
-            const Floats weight = hn::IfThenElseZero(counts, all(spatial_weights[dx * dx + dy * dy]) * hn::Exp(floats, sharpness * distance));
+            const Floats weight = hn::IfThenElseZero(
+                counts, all(spatial_weights[dx * dx + dy * dy]) * hn::Exp(floats, sharpness * distance));
             disagreement += hn::IfThenElseZero(counts, distance);
             weights += weight;
-            sum = {sum.real + weight * other_amplitude * other_cosine, sum.imaginary + weight * other_amplitude * other_sine};
+            sum = {sum.real + weight * other_amplitude * other_cosine,
+                   sum.imaginary + weight * other_amplitude * other_sine};
         }
     }
     passes_edge_test = hn::And(passes_edge_test, disagreement < all(2.5F));
@@ -63,8 +66,9 @@ void filter_run(const Image<float>& planes, int y, int start, size_t count, bool
         Flags passes_edge_test = all(0) == all(0);
         for (int f = 0; f < 3; ++f) {
             const auto load = [&](int part) { return planes.row(y, 3 * f + part) + start; };
-            const Phasors phasor = smoothing ? smooth(planes, load(0), x, passes_edge_test)
-                                             : Phasors{x.load(load(0)) * x.load(load(2)), x.load(load(1)) * x.load(load(2))};
+            const Phasors phasor = smoothing
+                                       ? smooth(planes, load(0), x, passes_edge_test)
+                                       : Phasors{x.load(load(0)) * x.load(load(2)), x.load(load(1)) * x.load(load(2))};
             x.store(turns_of(phasor), out.row(f) + start);
             x.store(magnitude(phasor), out.row(KinectPhasors::amplitude_row + f) + start);
         }
@@ -92,7 +96,9 @@ KinectPhasors::KinectPhasors(const Demodulator& demodulator, const FrameGeometry
 Image<float> KinectPhasors::row(int y, bool bilateral_filter) const {
     const int width = planes_.width();
     auto out = Image<float>::unset(width, edge_test_row + 1);
-    const auto run = [&](int start, int count, bool smoothing) { HWY_DYNAMIC_DISPATCH(filter_run)(planes_, y, start, count, smoothing, out); };
+    const auto run = [&](int start, int count, bool smoothing) {
+        HWY_DYNAMIC_DISPATCH(filter_run)(planes_, y, start, count, smoothing, out);
+    };
     if (bilateral_filter && y > 0 && y < planes_.height() - 1 && width > 2) {  // the border is left as it is
         run(0, 1, false);
         run(1, width - 2, true);
@@ -104,7 +110,8 @@ Image<float> KinectPhasors::row(int y, bool bilateral_filter) const {
 }
 
 Decoder::Function decode_from_kinect_phasors(const Camera& camera, FrameGeometry geometry, KinectUnwrapper unwrap) {
-    return [demodulator = Demodulator(camera.coding), geometry = std::move(geometry), options = camera.decoder, unwrap](const RawFrame& raw, std::span<float> z_m) {
+    return [demodulator = Demodulator(camera.coding), geometry = std::move(geometry), options = camera.decoder, unwrap](
+               const RawFrame& raw, std::span<float> z_m) {
         unwrap(KinectPhasors(demodulator, geometry, raw), geometry, options, z_m);
     };
 }

@@ -22,7 +22,8 @@ private:
     Image<float> planes_;  ///< [frequency][cosine, sine, amplitude]
 };
 
-using KinectUnwrapper = void (*)(const KinectPhasors&, const FrameGeometry&, const DecoderOptions&, std::span<float> z_m);
+using KinectUnwrapper = void (*)(const KinectPhasors&, const FrameGeometry&, const DecoderOptions&,
+                                 std::span<float> z_m);
 Decoder::Function decode_from_kinect_phasors(const Camera& camera, FrameGeometry geometry, KinectUnwrapper unwrap);
 
 }  // namespace echolux

@@ -37,7 +37,8 @@ HWY_INLINE Flags is_consistent(const std::array<Floats, 3>& cycles, Floats ampli
         const Floats cross = cycles[axis] * line[(axis + 1) % 3] - cycles[(axis + 1) % 3] * line[axis];
         distance2 += cross * cross;
     }
-    const Floats exponent = all(3.321928F) * (all(0.7694894F) - all(0.5330578F * 0.30103F) * hn::Log(floats, hn::Max(amplitude, all(1))));
+    const Floats exponent =
+        all(3.321928F) * (all(0.7694894F) - all(0.5330578F * 0.30103F) * hn::Log(floats, hn::Max(amplitude, all(1))));
     const Floats limit = hn::Clamp(hn::Exp(floats, exponent), all(0.3490659F), all(0.6108653F));
     return distance2 <= limit * limit;
 }
@@ -49,7 +50,8 @@ void unwrap_row(const Image<float>& row, float* path_m, float* amplitude_sum) {
         const auto cycles = count_cycles(x.load(row.row(0)), x.load(row.row(1)), x.load(row.row(2)));
         const Flags is_lit = hn::And(hn::Min(hn::Min(a0, a1), a2) >= all(3), a0 + a1 + a2 >= all(10));
         const Flags is_valid = hn::And(is_lit, is_consistent(cycles, hn::Max(hn::Max(a0, a1), a2)));
-        x.store(hn::IfThenElseZero(is_valid, (cycles[0] + cycles[1] + cycles[2]) * all(kinect_path_per_cycle_m / 3)), path_m);
+        x.store(hn::IfThenElseZero(is_valid, (cycles[0] + cycles[1] + cycles[2]) * all(kinect_path_per_cycle_m / 3)),
+                path_m);
         x.store(a0 + a1 + a2, amplitude_sum);
     }
 }
@@ -70,14 +72,17 @@ void filter_edges(const Image<float>& planes, int y, float* z_m) {
                 sum2 += amplitude * amplitude;
             }
         }
-        const Floats least_spread = all(0.05F) * hn::Max(sum, all(9 * 50)), front = z - nearest_z, back = farthest_z - z;
-        const Flags is_between = hn::And(hn::And(front > all(50 * millimetre), back > all(30 * millimetre)), hn::Max(front, back) > all(100 * millimetre));
+        const Floats least_spread = all(0.05F) * hn::Max(sum, all(9 * 50)), front = z - nearest_z,
+                     back = farthest_z - z;
+        const Flags is_between = hn::And(hn::And(front > all(50 * millimetre), back > all(30 * millimetre)),
+                                         hn::Max(front, back) > all(100 * millimetre));
         const Flags is_flying = hn::And(is_between, all(9) * sum2 - sum * sum >= least_spread * least_spread);
         x.store(hn::IfThenZeroElse(is_flying, z), z_m + 1);
     }
 }
 
-void decode_frame(const KinectPhasors& phasors, const FrameGeometry& geometry, const DecoderOptions& options, std::span<float> z_m) {
+void decode_frame(const KinectPhasors& phasors, const FrameGeometry& geometry, const DecoderOptions& options,
+                  std::span<float> z_m) {
     const int width = geometry.width(), height = geometry.height();
     auto planes = Image<float>::unset(width, height, plane_count);
     parallel_for(height, [&](size_t y) {
@@ -85,7 +90,8 @@ void decode_frame(const KinectPhasors& phasors, const FrameGeometry& geometry, c
         const std::span<float> z = z_m.subspan(y * width, width);
         unwrap_row(row, z.data(), planes.row(y, amplitude_plane));
         geometry.z_from_paths(y, z);
-        std::ranges::transform(z, std::span(row.row(KinectPhasors::edge_test_row), width), planes.row(y, trusted_z_plane), std::multiplies());
+        std::ranges::transform(z, std::span(row.row(KinectPhasors::edge_test_row), width),
+                               planes.row(y, trusted_z_plane), std::multiplies());
     });
     parallel_for(height, [&](size_t y) {
         if (options.edge_filter && y > 0 && y + 1 < height && width > 2) filter_edges(planes, y, &z_m[y * width]);

@@ -18,7 +18,9 @@ using namespace simd;
 class CodeTable {
 public:
     explicit CodeTable(const Camera& camera)
-        : channels_(camera.channels.size()), span_m_(2 * camera.decoder.max_range_m), least_norm_(camera.decoder.min_amplitude_dn * std::sqrt(channels_ / 2.0)) {
+        : channels_(camera.channels.size()),
+          span_m_(2 * camera.decoder.max_range_m),
+          least_norm_(camera.decoder.min_amplitude_dn * std::sqrt(channels_ / 2.0)) {
         list_ambient(camera.coding);
         const double cycles = span_m_ * camera.coding.bandwidth_hz / speed_of_light_m_s;
         const int steps = static_cast<int>(std::clamp(512 * cycles, 4096.0, 262144.0));
@@ -26,14 +28,17 @@ public:
         codes_ = Image<float>(channels_, steps + 1);
         std::vector<float> norms;
         for (int step = 0; step <= steps; ++step) {
-            for (size_t k = 0; k < channels_; ++k) codes_.at(k, step) = camera.coding.correlations[k].at(step * step_m_);
+            for (size_t k = 0; k < channels_; ++k)
+                codes_.at(k, step) = camera.coding.correlations[k].at(step * step_m_);
             norms.push_back(standardise(codes_.row(step)));
         }
-        // The landmarks lie 0.07 rad apart, closer than any two lobes of a usable code. Where no light is seen, there are none.
+        // The landmarks lie 0.07 rad apart, closer than any two lobes of a usable code. Where no light is seen, there
+        // are none.
         const float least_light = 0.01F * std::ranges::max(norms);
         for (int step = 0; step <= steps; ++step) {
             if (norms[step] <= least_light) continue;
-            if (landmarks_.empty() || step == steps || dot(codes_.row(step), codes_.row(landmarks_.back())) < 0.9975F) landmarks_.push_back(step);
+            if (landmarks_.empty() || step == steps || dot(codes_.row(step), codes_.row(landmarks_.back())) < 0.9975F)
+                landmarks_.push_back(step);
         }
     }
 
@@ -50,7 +55,8 @@ public:
             }
             find_landmarks(by_channel, nearest.data());
             for (size_t x = 0; x < count; ++x) {
-                path_m[start + x] = norms[x] > least_norm_ && !landmarks_.empty() ? refine(by_pixel.row(x), nearest[x]) : 0;
+                path_m[start + x] =
+                    norms[x] > least_norm_ && !landmarks_.empty() ? refine(by_pixel.row(x), nearest[x]) : 0;
             }
         }
     }
@@ -86,7 +92,8 @@ private:
             const float* code = codes_.row(landmarks_[landmark]);
             for (Floats& part : score) part = all(0);
             for (size_t k = 0; k < channels_; ++k) {
-                for (size_t part = 0; part < 4; ++part) score[part] += all(code[k]) * hn::LoadU(floats, by_channel.row(k) + part * lanes);
+                for (size_t part = 0; part < 4; ++part)
+                    score[part] += all(code[k]) * hn::LoadU(floats, by_channel.row(k) + part * lanes);
             }
             for (size_t part = 0; part < 4; ++part) {
                 best[part] = hn::IfThenElse(score[part] > best_score[part], all(landmark), best[part]);
@@ -98,7 +105,8 @@ private:
 
     /// The nearest point of the curve between the landmarks on either side: Newton's steps in a shrinking bracket.
     std::pair<double, float> slide(const float* pixel, size_t landmark) const {
-        int low = landmarks_[landmark == 0 ? 0 : landmark - 1], high = landmarks_[std::min(landmark + 1, landmarks_.size() - 1)];
+        int low = landmarks_[landmark == 0 ? 0 : landmark - 1],
+            high = landmarks_[std::min(landmark + 1, landmarks_.size() - 1)];
         for (int step = landmarks_[landmark]; low < high;) {
             step = std::clamp(step, low, high - 1);
             const float *from = codes_.row(step), *to = codes_.row(step + 1);
@@ -108,7 +116,8 @@ private:
                 length2 += square(to[k] - from[k]);
             }
             const float share = 0.5F + along / length2;
-            if (share >= 0 && share <= 1) return {step + static_cast<double>(share), std::lerp(dot(pixel, from), dot(pixel, to), share)};
+            if (share >= 0 && share <= 1)
+                return {step + static_cast<double>(share), std::lerp(dot(pixel, from), dot(pixel, to), share)};
             (share < 0 ? high : low) = share < 0 ? step : step + 1;
             step += static_cast<int>(std::floor(std::clamp(share, -1e6F, 1e6F)));
         }
@@ -120,7 +129,8 @@ private:
         const size_t last = landmarks_.size() - 1;
         if (landmark == 0 || landmark == last) {  // the code repeats, so its two ends are neighbours
             const auto other = slide(pixel, last - landmark);
-            const bool is_stuck = found.first == landmarks_[landmark], other_moved = other.first != landmarks_[last - landmark];
+            const bool is_stuck = found.first == landmarks_[landmark],
+                       other_moved = other.first != landmarks_[last - landmark];
             if (is_stuck && other_moved && other.second > found.second - 1e-5F) found = other;
         }
         return std::max(found.first * step_m_, 1e-9);
@@ -135,7 +145,9 @@ private:
 };
 
 PathFinder make_finder(const Camera& camera) {
-    return [table = CodeTable(camera)](const Image<float>& channels, std::span<float> path_m) { table.find(channels, path_m); };
+    return [table = CodeTable(camera)](const Image<float>& channels, std::span<float> path_m) {
+        table.find(channels, path_m);
+    };
 }
 
 }  // namespace

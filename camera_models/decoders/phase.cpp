@@ -29,7 +29,8 @@ void demodulate(const Demodulator& demodulator, const Image<float>& channels, Im
 
 /// Tries each wrap of the fastest frequency, and keeps the path that fits all the phases best. A phase's variance goes
 /// as 1 / amplitude^2.
-void unwrap(const Demodulator& demodulator, const DecoderOptions& options, const Image<float>& phasors, std::span<float> path_m) {
+void unwrap(const Demodulator& demodulator, const DecoderOptions& options, const Image<float>& phasors,
+            std::span<float> path_m) {
     const auto& frequencies = demodulator.frequencies;
     const size_t fastest = std::ranges::max_element(frequencies, {}, &Demodulator::Frequency::hz) - frequencies.begin();
     const double period_m = speed_of_light_m_s / frequencies[fastest].hz;
@@ -108,7 +109,8 @@ Demodulator::Demodulator(const Coding& coding) {
             from_imaginary += Complex(fit[0], fit[1]) * model[index * fit.size() + 1];
             is_determined &= std::hypot(fit[0], fit[1]) < 1e3;
         }
-        is_determined &= count >= (has_offset ? 3 : 2) && std::abs(from_real - 1.0) + std::abs(from_imaginary - Complex(0, 1)) < 1e-6;
+        is_determined &= count >= (has_offset ? 3 : 2) &&
+                         std::abs(from_real - 1.0) + std::abs(from_imaginary - Complex(0, 1)) < 1e-6;
     }
 }
 
@@ -119,7 +121,8 @@ Image<float> Demodulator::phasors(const Image<float>& channels) const {
 }
 
 PathFinder make_phase_finder(const Camera& camera) {
-    return [demodulator = Demodulator(camera.coding), options = camera.decoder](const Image<float>& channels, std::span<float> path_m) {
+    return [demodulator = Demodulator(camera.coding), options = camera.decoder](const Image<float>& channels,
+                                                                                std::span<float> path_m) {
         HWY_DYNAMIC_DISPATCH(unwrap)(demodulator, options, demodulator.phasors(channels), path_m);
     };
 }

@@ -9,14 +9,17 @@ namespace {
 class PeakFinder {
 public:
     explicit PeakFinder(const Camera& camera)
-        : spad_(camera.spad.value_or(Spad{})), settings_(camera.settings.middle()), counts_photons_(camera.sensor),
+        : spad_(camera.spad.value_or(Spad{})),
+          settings_(camera.settings.middle()),
+          counts_photons_(camera.sensor),
           least_height_(camera.decoder.min_amplitude_dn / settings_.gain_dn_e) {
         int width = 1;
         while (width < spad_.bins && spad_.pulse_share(width) > spad_.pulse_share(0) / 2) ++width;
         reach_ = 2 * width;
         templates_ = Image<float>(2 * reach_ + 1, reach_ * steps_per_bin + 1);
         for (int step = 0; step < templates_.height(); ++step) {
-            for (int bin = -reach_; bin <= reach_; ++bin) templates_.at(bin + reach_, step) = spad_.pulse_share(bin - shift_bins(step));
+            for (int bin = -reach_; bin <= reach_; ++bin)
+                templates_.at(bin + reach_, step) = spad_.pulse_share(bin - shift_bins(step));
         }
     }
 
@@ -52,7 +55,8 @@ private:
         }
         const auto best = std::max_element(scores.begin() + 1, scores.end() - 1);
         const double bend = 2 * best[0] - best[-1] - best[1];
-        const double step = (best - scores.begin()) + (bend > 0 ? std::clamp((best[1] - best[-1]) / (2 * bend), -1.0, 1.0) : 0);
+        const double step =
+            (best - scores.begin()) + (bend > 0 ? std::clamp((best[1] - best[-1]) / (2 * bend), -1.0, 1.0) : 0);
         return (peak + shift_bins(step) - spad_.zero_bin) * spad_.bin_width_m();
     }
 
@@ -79,7 +83,8 @@ PathFinder make_two_gate_finder(const Camera& camera) {
     return [=](const Image<float>& channels, std::span<float> path_m) {
         for (size_t x = 0; x < path_m.size(); ++x) {
             const float ambient = channels.at(x, channels.height() - 1);
-            const float early = channels.at(x, 0) - ambient_shares[0] * ambient, late = channels.at(x, 1) - ambient_shares[1] * ambient;
+            const float early = channels.at(x, 0) - ambient_shares[0] * ambient,
+                        late = channels.at(x, 1) - ambient_shares[1] * ambient;
             // A pulse that misses the first gate could have come at any later time.
             const bool straddles = early > 1e-4F * late && late > -early / 2 && early + late > least;
             path_m[x] = straddles ? start_m + pulse_m * late / (early + late) : 0;

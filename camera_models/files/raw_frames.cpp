@@ -35,14 +35,17 @@ struct NumberType {
     size_t bytes;
     void (*convert)(const char*, std::span<float>);
 };
-constexpr NumberType number_types[] = {
-    {"f4", 4, convert<float>},    {"f8", 8, convert<double>},  {"i1", 1, convert<int8_t>},  {"u1", 1, convert<uint8_t>},
-    {"i2", 2, convert<int16_t>},  {"u2", 2, convert<uint16_t>}, {"i4", 4, convert<int32_t>}, {"u4", 4, convert<uint32_t>},
-    {"i8", 8, convert<int64_t>},  {"u8", 8, convert<uint64_t>}};
+constexpr NumberType number_types[] = {{"f4", 4, convert<float>},   {"f8", 8, convert<double>},
+                                       {"i1", 1, convert<int8_t>},  {"u1", 1, convert<uint8_t>},
+                                       {"i2", 2, convert<int16_t>}, {"u2", 2, convert<uint16_t>},
+                                       {"i4", 4, convert<int32_t>}, {"u4", 4, convert<uint32_t>},
+                                       {"i8", 8, convert<int64_t>}, {"u8", 8, convert<uint64_t>}};
 
-StoredArray open_plain(const std::filesystem::path& path, size_t start, std::string_view type_name, const Shape& shape) {
+StoredArray open_plain(const std::filesystem::path& path, size_t start, std::string_view type_name,
+                       const Shape& shape) {
     const auto* type = std::ranges::find(number_types, type_name, &NumberType::name);
-    if (type == std::end(number_types)) reject("{}: holds numbers of the type {}; save it as float32", path.string(), type_name);
+    if (type == std::end(number_types))
+        reject("{}: holds numbers of the type {}; save it as float32", path.string(), type_name);
     double bytes = type->bytes;
     for (const size_t side : shape) bytes *= side;
     if (start + bytes != file_size(path)) reject("{}: is cut short or damaged", path.string());
@@ -65,7 +68,8 @@ StoredArray open_npy(const std::filesystem::path& path, const std::string& head)
         reject("{}: is not an array of numbers", path.string());
     }
     if (type[1] == ">" || header.find("'fortran_order': True") != std::string::npos) {
-        reject("{}: is big-endian or in Fortran's order; save np.ascontiguousarray(array, dtype=\"<f4\")", path.string());
+        reject("{}: is big-endian or in Fortran's order; save np.ascontiguousarray(array, dtype=\"<f4\")",
+               path.string());
     }
     Shape shape;
     std::istringstream numbers(sides[1]);
@@ -79,10 +83,12 @@ StoredArray open_hdf5(const std::filesystem::path& path, std::span<const std::st
     std::erase_if(arrays, [&](const std::string& name) { return !file->is_array(name); });
     const auto known = std::ranges::find_first_of(names, arrays);
     if (known == names.end() && arrays.size() != 1) {
-        reject("{}: has no array called {}; it has: {}", path.string(), fmt::join(names, " or "), fmt::join(arrays, ", "));
+        reject("{}: has no array called {}; it has: {}", path.string(), fmt::join(names, " or "),
+               fmt::join(arrays, ", "));
     }
     const std::string name = known == names.end() ? arrays[0] : *known;
-    return {file->shape(name), [file, name](std::optional<size_t> item, std::span<float> values) { file->read(name, values, item); }};
+    return {file->shape(name),
+            [file, name](std::optional<size_t> item, std::span<float> values) { file->read(name, values, item); }};
 }
 
 std::string read_head(const std::filesystem::path& path) {
@@ -98,10 +104,12 @@ StoredArray open_array(const std::filesystem::path& path, std::span<const std::s
 }
 
 /// `axes` is the rank of one frame, whose last two axes are taken for rows and columns.
-Frames frames_of(const std::filesystem::path& path, const StoredArray& array, size_t axes, int channels, size_t width, size_t height) {
+Frames frames_of(const std::filesystem::path& path, const StoredArray& array, size_t axes, int channels, size_t width,
+                 size_t height) {
     const bool is_stack = array.shape.size() > axes;
     if (width < 1 || height < 1 || width > max_image_side_px || height > max_image_side_px || array.shape[0] == 0) {
-        reject("{}: its shape is [{}], but it needs at least one image, with sides from 1 to {}", path.string(), fmt::join(array.shape, ", "), max_image_side_px);
+        reject("{}: its shape is [{}], but it needs at least one image, with sides from 1 to {}", path.string(),
+               fmt::join(array.shape, ", "), max_image_side_px);
     }
     return {is_stack ? array.shape[0] : 1, channels, static_cast<int>(width), static_cast<int>(height),
             [read = array.read, is_stack](size_t frame, std::span<float> values) {
@@ -118,7 +126,8 @@ Frames with_channels_first(Frames frames, bool undo_row_signs) {
         for (size_t pixel = 0; pixel < pixels; ++pixel) {
             const int y = pixel / stored.width;
             const float sign = undo_row_signs && (y % 2 == 1) == (y < stored.height / 2) ? -1 : 1;
-            for (int k = 0; k < stored.channels; ++k) values[k * pixels + pixel] = sign * interleaved[pixel * stored.channels + k];
+            for (int k = 0; k < stored.channels; ++k)
+                values[k * pixels + pixel] = sign * interleaved[pixel * stored.channels + k];
         }
     };
     return frames;
@@ -129,15 +138,19 @@ Frames with_channels_first(Frames frames, bool undo_row_signs) {
 Frames open_raw_frames(const std::filesystem::path& path, const Camera& camera) {
     const Shape flat_shape{424, 512, 9};
     const std::string head = read_head(path);
-    const bool is_flat = !head.starts_with("\x93NUMPY") && !head.starts_with("\x89HDF") && file_size(path) == 4 * element_count(flat_shape);
-    const StoredArray array = is_flat ? open_plain(path, 0, "i4", flat_shape) : open_array(path, std::array<std::string, 1>{"raw"});
+    const bool is_flat = !head.starts_with("\x93NUMPY") && !head.starts_with("\x89HDF") &&
+                         file_size(path) == 4 * element_count(flat_shape);
+    const StoredArray array =
+        is_flat ? open_plain(path, 0, "i4", flat_shape) : open_array(path, std::array<std::string, 1>{"raw"});
     const size_t channels = camera.channels.size();
     if (array.shape.size() == 3 || array.shape.size() == 4) {
         const auto frame = std::span(array.shape).last(3);
         if (frame[0] == channels) return frames_of(path, array, 3, channels, frame[2], frame[1]);
-        if (frame[2] == channels) return with_channels_first(frames_of(path, array, 3, channels, frame[1], frame[0]), is_flat);
+        if (frame[2] == channels)
+            return with_channels_first(frames_of(path, array, 3, channels, frame[1], frame[0]), is_flat);
     }
-    reject("{}: its shape is [{}], but the camera needs [frames, {}, rows, columns]", path.string(), fmt::join(array.shape, ", "), channels);
+    reject("{}: its shape is [{}], but the camera needs [frames, {}, rows, columns]", path.string(),
+           fmt::join(array.shape, ", "), channels);
 }
 
 Frames open_images(const std::filesystem::path& path, std::span<const std::string> names) {

@@ -76,9 +76,12 @@ char find_separator(const std::vector<Line>& lines) {
     const char best = std::ranges::max({'\t', ';', ' ', ','}, {}, rows_with);
     if (best != ',') return best;
     // Under a header of one name, "0,5" is one number.
-    const bool is_pair = std::ranges::all_of(sample, [](const Line& line) { return std::ranges::count(line.text, ',') <= 1; });
-    const bool has_point = std::ranges::any_of(sample, [](const Line& line) { return line.text.find('.') != std::string_view::npos; });
-    const bool has_single = std::ranges::any_of(lines, [](const Line& line) { return line.text.find(',') == std::string_view::npos; });
+    const bool is_pair =
+        std::ranges::all_of(sample, [](const Line& line) { return std::ranges::count(line.text, ',') <= 1; });
+    const bool has_point =
+        std::ranges::any_of(sample, [](const Line& line) { return line.text.find('.') != std::string_view::npos; });
+    const bool has_single =
+        std::ranges::any_of(lines, [](const Line& line) { return line.text.find(',') == std::string_view::npos; });
     const bool has_names = std::ranges::any_of(lines, [](const Line& line) {
         const std::vector<std::string_view> cells = split_cells(line.text, ',');
         return cells.size() == 2 && count_numbers(cells) == 0;
@@ -119,9 +122,14 @@ NumberTable NumberTable::load(const std::filesystem::path& path) {
     size_t width = split_cells(first->text, separator).size();
     for (auto line = lines.begin(); line != first; ++line) {
         std::vector<std::string_view> cells = split_cells(trim(line->text, "#"), separator);
-        // The header is the first line above the numbers that is as wide as they are and names them as we do, or else the last.
-        const bool has_ours = std::ranges::any_of(table.names, [](const std::string& name) { return name.find('_') != std::string::npos; });
-        if (cells.size() < width || (has_ours && std::ranges::none_of(cells, [](auto cell) { return plain_name(cell).find('_') != std::string::npos; }))) continue;
+        // The header is the first line above the numbers that is as wide as they are and names them as we do, or else
+        // the last.
+        const bool has_ours = std::ranges::any_of(
+            table.names, [](const std::string& name) { return name.find('_') != std::string::npos; });
+        if (cells.size() < width || (has_ours && std::ranges::none_of(cells, [](auto cell) {
+                                         return plain_name(cell).find('_') != std::string::npos;
+                                     })))
+            continue;
         table.names.resize(cells.size());
         std::ranges::transform(cells, table.names.begin(), plain_name);
     }
@@ -133,17 +141,23 @@ NumberTable NumberTable::load(const std::filesystem::path& path) {
     for (const Line& line : std::span(first, lines.end())) {
         if (trim(line.text).starts_with('#')) continue;
         const std::vector<std::string_view> cells = split_cells(line.text, separator);
-        if (cells.size() != width) reject("{}:{}: expected {} numbers, but found {}", table.file, line.number, width, cells.size());
+        if (cells.size() != width)
+            reject("{}:{}: expected {} numbers, but found {}", table.file, line.number, width, cells.size());
         for (size_t column = 0; column < width; ++column) {
             const std::optional<double> value = parse_number(cells[column]);
-            if (!value) reject("{}:{}: column {}: expected a number, but found \"{}\"", table.file, line.number, column + 1, cells[column].substr(0, 40));
+            if (!value)
+                reject("{}:{}: column {}: expected a number, but found \"{}\"", table.file, line.number, column + 1,
+                       cells[column].substr(0, 40));
             if (cells[column].find('.') != std::string_view::npos) point_line = line.number;
             if (cells[column].find(',') != std::string_view::npos) comma_line = line.number;
             table.columns[column].push_back(*value);
         }
     }
     if (point_line != 0 && comma_line != 0) {
-        reject("{}:{}: has a decimal comma, but line {} has a decimal point; write numbers one way, with no mark for thousands", table.file, comma_line, point_line);
+        reject(
+            "{}:{}: has a decimal comma, but line {} has a decimal point; write numbers one way, with no mark for "
+            "thousands",
+            table.file, comma_line, point_line);
     }
     return table;
 }
@@ -156,7 +170,8 @@ std::optional<size_t> NumberTable::find(std::string_view name) const {
 
 const std::vector<double>& NumberTable::column(std::string_view name) const {
     if (const std::optional<size_t> index = find(name)) return columns[*index];
-    if (names.empty()) reject("{}: needs a header with a name for each of its {} columns, one of them {}", file, columns.size(), name);
+    if (names.empty())
+        reject("{}: needs a header with a name for each of its {} columns, one of them {}", file, columns.size(), name);
     reject("{}: has no column {}; it has {}", file, name, fmt::join(names, ", "));
 }
 

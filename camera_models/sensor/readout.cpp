@@ -40,8 +40,9 @@ HWY_INLINE Floats normal(Words bits) {
     Floats ratio = polynomial(w - all(2.5F), 2.81022636e-08, 3.43273939e-07, -3.5233877e-06, -4.39150654e-06,
                               0.00021858087, -0.00125372503, -0.00417768164, 0.246640727, 1.50140941);
     if (const Flags far = w > all(5); !hn::AllFalse(floats, far)) {
-        const Floats far_ratio = polynomial(hn::Sqrt(w) - all(3), -0.000200214257, 0.000100950558, 0.00134934322,
-                                            -0.00367342844, 0.00573950773, -0.0076224613, 0.00943887047, 1.00167406, 2.83297682);
+        const Floats far_ratio =
+            polynomial(hn::Sqrt(w) - all(3), -0.000200214257, 0.000100950558, 0.00134934322, -0.00367342844,
+                       0.00573950773, -0.0076224613, 0.00943887047, 1.00167406, 2.83297682);
         ratio = hn::IfThenElse(far, far_ratio, ratio);
     }
     return hn::CopySign(ratio * (all(1) - tail) * all(std::numbers::sqrt2), hn::BitCast(floats, bits));
@@ -51,8 +52,8 @@ HWY_INLINE Floats normal(Words bits) {
 Floats poisson(Floats mean, Words bits) {
     const Flags small = mean < all(12);
     const Floats z = normal(bits), root = hn::Sqrt(hn::Max(mean, all(1)));
-    const Floats large = mean + root * z + polynomial(z * z, 1.0 / 6, 1.0 / 3) -
-                         z * polynomial(z * z, 1.0 / 72, 1.0 / 36) / root;
+    const Floats large =
+        mean + root * z + polynomial(z * z, 1.0 / 6, 1.0 / 3) - z * polynomial(z * z, 1.0 / 72, 1.0 / 36) / root;
     Floats count = all(0), chance = hn::Exp(floats, hn::Neg(hn::Min(mean, all(12))));
     Floats left = hn::IfThenElseZero(small, uniform(bits) - chance);
     for (int next = 1;; ++next) {

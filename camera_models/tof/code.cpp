@@ -70,7 +70,8 @@ std::vector<double> read_phases_rad(const Config& camera, size_t frequencies, si
         for (int step = 0; step < steps; ++step) phases_rad.push_back(two_pi * step / steps);
     }
     if (shapes > 1 && phases_rad.size() != shapes) {
-        (listed ? *listed : camera["phases"]).fail(fmt::format("the code has {0} channels at each frequency; set phases: {0}", shapes));
+        (listed ? *listed : camera["phases"])
+            .fail(fmt::format("the code has {0} channels at each frequency; set phases: {0}", shapes));
     }
     return phases_rad;
 }

@@ -25,9 +25,9 @@ struct Coding {
     std::vector<Correlation> correlations;  ///< one for each channel
     bool two_taps = true;                   ///< the output is tap A less tap B, not tap A alone
     bool measured = false;                  ///< from a table or a calibration, so only look-up decodes it
-    bool stepped = true;  ///< the channels of a frequency are one shape at several phases
+    bool stepped = true;                    ///< the channels of a frequency are one shape at several phases
     double light_share = 1;                 ///< of the mean power, after the cap on peak power
-    double pulse_s = 0;  ///< of a pulsed camera
+    double pulse_s = 0;                     ///< of a pulsed camera
     std::vector<Gate> gates;
 
     /// A smooth code is a few waves, each held as a phasor. A sharp code has none: its Signal holds each channel's
@@ -38,7 +38,9 @@ struct Coding {
 
     bool is_sharp() const { return wave_frequencies_hz.empty(); }
     /// These two treat a sharp code's channel as a wave of its own, of frequency 0.
-    std::vector<Term> terms_of(int channel) const { return is_sharp() ? std::vector<Term>{{channel, 1}} : terms[channel]; }
+    std::vector<Term> terms_of(int channel) const {
+        return is_sharp() ? std::vector<Term>{{channel, 1}} : terms[channel];
+    }
     double wave_frequency_hz(int wave) const { return is_sharp() ? 0 : wave_frequencies_hz[wave]; }
 };
 

@@ -22,7 +22,8 @@ double Correlation::at(double path_m) const {
     if (table_.empty()) {
         const Complex step = std::polar(1.0, two_pi * turns);
         Complex sum;
-        for (auto harmonic = harmonics_.rbegin(); harmonic != harmonics_.rend(); ++harmonic) sum = sum * step + *harmonic;
+        for (auto harmonic = harmonics_.rbegin(); harmonic != harmonics_.rend(); ++harmonic)
+            sum = sum * step + *harmonic;
         return sum.real();
     }
     const double place = turns * table_size;

@@ -57,8 +57,10 @@ Image<float> confusion_px(const Camera& camera, const Light& light, const Lens& 
             const uint32_t* first = &light.returns.first[y * light.width + x];
             const float* energy = light.returns.energy.data();
             const size_t strongest = std::max_element(energy + first[0], energy + first[1]) - energy;
-            const double inverse_z = first[0] == first[1] ? 0 : 1 / (light.returns.range_m[strongest] * lens.ray(x, y).z);
-            sigma_px.at(x, y) = std::min(widest_px, camera.aperture_m * lens.fx_px * std::abs(inverse_z - 1 / camera.focus_m) / 4);
+            const double inverse_z =
+                first[0] == first[1] ? 0 : 1 / (light.returns.range_m[strongest] * lens.ray(x, y).z);
+            sigma_px.at(x, y) =
+                std::min(widest_px, camera.aperture_m * lens.fx_px * std::abs(inverse_z - 1 / camera.focus_m) / 4);
         }
     });
     return sigma_px;
@@ -74,7 +76,8 @@ void spread_light(const Settings& settings, std::span<const int> planes, Signal&
         blur(plane, signal.width(), settings.blur_px);
         if (settings.scattering == 0) return;
         std::vector<float> veil(plane.begin(), plane.end());
-        if (settings.scattering_radius_px == 0) std::ranges::fill(veil, std::reduce(veil.begin(), veil.end(), 0.0) / veil.size());
+        if (settings.scattering_radius_px == 0)
+            std::ranges::fill(veil, std::reduce(veil.begin(), veil.end(), 0.0) / veil.size());
         blur(veil, signal.width(), settings.scattering_radius_px);
         const auto share = static_cast<float>(settings.scattering);
         for (size_t pixel = 0; pixel < plane.size(); ++pixel) plane[pixel] += share * (veil[pixel] - plane[pixel]);

@@ -30,7 +30,9 @@ void add_surface(std::vector<float>& row, RandomKey key, const Lens& lens, int y
     double norm = 0;
     for (float& weight : mix) norm += square(weight = random.normal());
     for (float& weight : mix) weight *= rms / std::sqrt(norm);
-    const auto linear = [](int index, int size) { return std::numbers::sqrt3_v<float> * ((2.0F * index + 1) / size - 1); };
+    const auto linear = [](int index, int size) {
+        return std::numbers::sqrt3_v<float> * ((2.0F * index + 1) / size - 1);
+    };
     const auto quadratic = [](float place) { return std::sqrt(1.25F) * (place * place - 1); };
     row.resize(lens.width);
     const float v = linear(y, lens.height);
@@ -48,7 +50,8 @@ PixelRow::PixelRow(const Camera& camera, const Settings& settings, const Lens& l
     const RandomKey device(static_cast<uint64_t>(settings.pattern_seed));
 
     if (settings.falloff_power != 0) {
-        fill_falloff(settings.falloff_power, -lens.cx_px / lens.fx_px, 1 / lens.fx_px, (y - lens.cy_px) / lens.fy_px, gain);
+        fill_falloff(settings.falloff_power, -lens.cx_px / lens.fx_px, 1 / lens.fx_px, (y - lens.cy_px) / lens.fy_px,
+                     gain);
     }
     combine(gain, camera.vignetting_map.values(), start, width, std::multiplies());
     std::vector<float> gain_error;
@@ -60,12 +63,14 @@ PixelRow::PixelRow(const Camera& camera, const Settings& settings, const Lens& l
 
     // The middle of the delay's range is built into the code.
     const double delay_s = settings.delay_s - (camera.settings.low.delay_s + camera.settings.high.delay_s) / 2 +
-                           settings.sensor_rise_k * settings.sensor_drift_s_k + settings.emitter_rise_k * settings.emitter_drift_s_k;
+                           settings.sensor_rise_k * settings.sensor_drift_s_k +
+                           settings.emitter_rise_k * settings.emitter_drift_s_k;
     if (delay_s != 0) extra_path_m.assign(width, delay_s * speed_of_light_m_s);
     combine(extra_path_m, camera.delay_map_m.values(), start, width, std::plus());
     combine(extra_path_m, change.extra_path_m, start, width, std::plus());
     add_speckle(extra_path_m, device.with("delay"), start, width, settings.pattern_delay_s * speed_of_light_m_s);
-    add_surface(extra_path_m, device.with("smooth delay"), lens, y, settings.pattern_smooth_delay_s * speed_of_light_m_s);
+    add_surface(extra_path_m, device.with("smooth delay"), lens, y,
+                settings.pattern_smooth_delay_s * speed_of_light_m_s);
 
     if (settings.offset_dn != 0) offset_dn.assign(width, settings.offset_dn);
     add_speckle(offset_dn, device.with("offset"), start, width, settings.pattern_offset_dn);
@@ -74,8 +79,10 @@ PixelRow::PixelRow(const Camera& camera, const Settings& settings, const Lens& l
 void require_maps_fit(const Camera& camera, const Lens& lens) {
     for (const Image<float>* map : {&camera.vignetting_map, &camera.delay_map_m}) {
         if (map->empty() || (map->width() == lens.width && map->height() == lens.height)) continue;
-        reject("the camera's maps are {}x{}, but its images are {}x{}; give it a lens of the maps' size, or set them to none",
-               map->width(), map->height(), lens.width, lens.height);
+        reject(
+            "the camera's maps are {}x{}, but its images are {}x{}; give it a lens of the maps' size, or set them to "
+            "none",
+            map->width(), map->height(), lens.width, lens.height);
     }
 }
 

@@ -51,8 +51,9 @@ void correlate(const CorrelationRow& shared, std::span<float> tap_a, std::span<f
             x.store(row.is_charge ? hn::Max(output, all(0)) : output, tap_a.data());
             continue;
         }
-        const Floats sum = hn::Max(hn::Abs(output), all(row.both_taps.total) * total +
-                                                        all(row.both_taps.ambient) * ambient + all(row.both_taps.constant));
+        const Floats sum =
+            hn::Max(hn::Abs(output), all(row.both_taps.total) * total + all(row.both_taps.ambient) * ambient +
+                                         all(row.both_taps.constant));
         x.store(all(0.5F) * (sum + output), tap_a.data());
         x.store(all(0.5F) * (sum - output), tap_b.data());
     }

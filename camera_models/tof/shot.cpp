@@ -40,15 +40,18 @@ double interference(const Camera& camera, const Settings& settings, RandomKey ke
         const double time_s = camera.channels[channel].time_s + exposures * settings.exposure_s;
         return (start + settings.interference_detuning_hz * time_s) * code.period_m();
     };
-    return settings.interference_power * std::lerp(code.mean(), code.mean_over(path_m(-0.5), path_m(0.5)), settings.contrast);
+    return settings.interference_power *
+           std::lerp(code.mean(), code.mean_over(path_m(-0.5), path_m(0.5)), settings.contrast);
 }
 
 ChannelPlan plan_channel(const Camera& camera, const Settings& settings, RandomKey key, int channel) {
     const double electrons = camera.sensor ? settings.electrons_per_radiance() : 1;
     const double emitted = electrons * settings.power_w_sr, ambient = electrons * settings.ambient_w_m2;
-    const double dark = settings.dark_current_e_s * settings.exposure_s * std::exp2(settings.sensor_rise_k / dark_current_doubling_k);
+    const double dark =
+        settings.dark_current_e_s * settings.exposure_s * std::exp2(settings.sensor_rise_k / dark_current_doubling_k);
     const Correlation* code = camera.spad ? nullptr : &camera.coding.correlations[channel];
-    const double open_share = camera.spad ? camera.spad->bin_width_s * camera.spad->pulse_rate_hz : code->ambient_weight();
+    const double open_share =
+        camera.spad ? camera.spad->bin_width_s * camera.spad->pulse_rate_hz : code->ambient_weight();
 
     ChannelPlan plan{channel, camera.coding.terms_of(channel), {}, {}, key.with("noise").with(channel)};
     for (Coding::Term& term : plan.terms) term.weight *= emitted * settings.contrast;
@@ -65,8 +68,12 @@ ChannelPlan plan_channel(const Camera& camera, const Settings& settings, RandomK
 class DelayedRow {
 public:
     DelayedRow(const Coding& coding, const Signal& signal, int y, std::span<const float> extra_path_m)
-        : coding_(coding), signal_(signal), y_(y), extra_path_m_(extra_path_m),
-          delayed_(Image<float>::unset(extra_path_m.size(), signal.planes())), is_ready_(signal.planes()) {}
+        : coding_(coding),
+          signal_(signal),
+          y_(y),
+          extra_path_m_(extra_path_m),
+          delayed_(Image<float>::unset(extra_path_m.size(), signal.planes())),
+          is_ready_(signal.planes()) {}
 
     std::array<const float*, 2> pair(int wave) {
         const int plane = pair_plane(wave);
@@ -107,7 +114,8 @@ Shot::Shot(const Camera& camera, const Lens& lens, RandomKey key, const Settings
     require_maps_fit(camera, lens);
 }
 
-void Shot::expose(const Signal& signal, const RawOutput& out, const SignalChange& change, std::optional<int> channel) const {
+void Shot::expose(const Signal& signal, const RawOutput& out, const SignalChange& change,
+                  std::optional<int> channel) const {
     if (signal.width() != lens_.width || signal.height() != lens_.height || (channel && camera_.spad)) {
         throw std::logic_error("a signal is exposed in the shot's lens, and a SPAD's all at once");
     }
@@ -120,7 +128,8 @@ void Shot::expose(const Signal& signal, const RawOutput& out, const SignalChange
     expose_pixels(spread, out, {}, channel);
 }
 
-void Shot::expose_pixels(const Signal& signal, const RawOutput& out, const SignalChange& change, std::optional<int> channel) const {
+void Shot::expose_pixels(const Signal& signal, const RawOutput& out, const SignalChange& change,
+                         std::optional<int> channel) const {
     std::vector<ChannelPlan> plans;
     for (int k = 0; k < std::ssize(camera_.channels); ++k) {
         if (k == channel.value_or(k)) plans.push_back(plan_channel(camera_, settings_, key_, k));
@@ -136,7 +145,8 @@ void Shot::expose_pixels(const Signal& signal, const RawOutput& out, const Signa
     parallel_for(lens_.height, [&](size_t y) {
         const PixelRow pixels(camera_, settings_, lens_, y, change);
         DelayedRow row(camera_.coding, signal, y, pixels.extra_path_m);
-        auto tap_a = Image<float>::unset(width, plans.size()), tap_b = Image<float>::unset(two_taps ? width : 0, plans.size());
+        auto tap_a = Image<float>::unset(width, plans.size()),
+             tap_b = Image<float>::unset(two_taps ? width : 0, plans.size());
         const auto charges = [](Image<float>& tap, size_t index) { return std::span(tap.row(index), tap.width()); };
         std::vector<CorrelationRow::Term> terms;
         for (size_t index = 0; index < plans.size(); ++index) {

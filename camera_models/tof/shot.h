@@ -34,7 +34,8 @@ public:
                 std::optional<int> channel = {}) const;
 
 private:
-    void expose_pixels(const Signal& signal, const RawOutput& out, const SignalChange& change, std::optional<int> channel) const;
+    void expose_pixels(const Signal& signal, const RawOutput& out, const SignalChange& change,
+                       std::optional<int> channel) const;
 
     const Camera& camera_;
     Lens lens_;

@@ -17,7 +17,8 @@ void reduce_pixels(const Coding& coding, const Light& light, std::span<const Sig
     std::vector<PhasorSum> phasor_sums;
     for (const auto& [weights, signal] : sums) {
         std::vector<float*> planes{signal->row(0, total_plane), nullptr};
-        for (size_t plane = pair_plane(0); plane < 2 * frequencies_hz.size(); ++plane) planes.push_back(signal->row(0, plane));
+        for (size_t plane = pair_plane(0); plane < 2 * frequencies_hz.size(); ++plane)
+            planes.push_back(signal->row(0, plane));
         phasor_sums.push_back({weights, std::move(planes)});
     }
     reduce_to_phasors(light, frequencies_hz, phasor_sums);
@@ -85,9 +86,11 @@ Signal mix_layers(const LayerSignals& layers, LayerWeights weights) {
     Signal mixed = Signal::unset(layers[0].width(), layers[0].height(), layers[0].planes());
     const size_t width = mixed.width();
     parallel_for(static_cast<size_t>(mixed.height()) * mixed.planes(), [&, weights, width](size_t row) {
-        const float *direct = &layers[0][row * width], *second = &layers[1][row * width], *later = &layers[2][row * width];
+        const float *direct = &layers[0][row * width], *second = &layers[1][row * width],
+                    *later = &layers[2][row * width];
         float* out = &mixed[row * width];
-        for (size_t x = 0; x < width; ++x) out[x] = weights[0] * direct[x] + weights[1] * second[x] + weights[2] * later[x];
+        for (size_t x = 0; x < width; ++x)
+            out[x] = weights[0] * direct[x] + weights[1] * second[x] + weights[2] * later[x];
     });
     return mixed;
 }
@@ -100,8 +103,8 @@ void change_signal(const Camera& camera, const SignalChange& change, Signal& sig
             const std::span<float> row(signal.row(y, plane), width);
             if (plane >= pair_plane(0) && plane % 2 == 0 && !change.extra_path_m.empty()) {
                 float* other = signal.row(y, plane + 1);
-                delay_pair(camera.coding.wave_frequency_hz(plane / 2 - 1), change.extra_path_m.subspan(y * width, width),
-                           {row.data(), other}, {row.data(), other});
+                delay_pair(camera.coding.wave_frequency_hz(plane / 2 - 1),
+                           change.extra_path_m.subspan(y * width, width), {row.data(), other}, {row.data(), other});
             }
             const std::span<const float> gain = plane == ambient_plane ? change.ambient_gain : change.gain;
             if (!gain.empty()) std::ranges::transform(row, gain.subspan(y * width), row.begin(), std::multiplies());

@@ -17,7 +17,8 @@ Curve integrate_pulse(std::vector<double> samples, double step_bins) {
     const double total = std::reduce(samples.begin(), samples.end());
     Curve arrived{{-peak * step_bins}, {0}};
     for (size_t index = 0; index < (samples.size() - 1) * substeps; ++index) {
-        const double height = std::lerp(samples[index / substeps], samples[index / substeps + 1], (index % substeps + 0.5) / substeps);
+        const double height =
+            std::lerp(samples[index / substeps], samples[index / substeps + 1], (index % substeps + 0.5) / substeps);
         arrived.x.push_back(((index + 1.0) / substeps - peak) * step_bins);
         arrived.y.push_back(arrived.y.back() + height / (substeps * total));
     }
@@ -34,13 +35,15 @@ Curve read_pulse(const Config& code, double bin_width_s) {
     std::vector<double> gaussian;
     constexpr int steps_per_width = 16;
     for (int step = -40; step <= 40; ++step) gaussian.push_back(std::exp2(-square(2.0 * step / steps_per_width)));
-    return integrate_pulse(gaussian, code.number_or("pulse_fwhm_s", bin_width_s, duration) / bin_width_s / steps_per_width);
+    return integrate_pulse(gaussian,
+                           code.number_or("pulse_fwhm_s", bin_width_s, duration) / bin_width_s / steps_per_width);
 }
 
 std::vector<double> read_edges(const Config& zones, std::string_view key, int count) {
     std::vector<double> sizes(count, 1), edges{-0.5};
     if (const auto listed = zones.find(key)) {
-        std::ranges::transform(listed->items(count), sizes.begin(), [](const Config& size) { return size.number({0, 1e9, true}); });
+        std::ranges::transform(listed->items(count), sizes.begin(),
+                               [](const Config& size) { return size.number({0, 1e9, true}); });
     }
     const double total = std::reduce(sizes.begin(), sizes.end());
     for (const double size : sizes) edges.push_back(edges.back() + count * size / total);

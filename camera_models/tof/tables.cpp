@@ -37,20 +37,24 @@ public:
             start_.push_back(start_.back() + bins * 2 * channels_);
             for (const size_t h : {2 * probe, 2 * probe + 1}) {
                 lowest = std::min(lowest, probes.first_bin[h]);
-                end = std::max<int>(end, last_bin[probe] + probes.first_bin[h] + static_cast<int>(probes.codes(h).size()));
+                end = std::max<int>(end,
+                                    last_bin[probe] + probes.first_bin[h] + static_cast<int>(probes.codes(h).size()));
             }
         }
         Image<float> codes(end - lowest + lanes, channels_);
         for (size_t k = 0; k < channels_; ++k) {
             const Correlation& code = coding.correlations[k];
-            for (int bin = lowest; bin < end; ++bin) codes.at(bin - lowest, k) = code.at(bin * probes.bin_width_m) - code.mean();
+            for (int bin = lowest; bin < end; ++bin)
+                codes.at(bin - lowest, k) = code.at(bin * probes.bin_width_m) - code.mean();
         }
         values_.resize(start_.back() + lanes);
         parallel_for(2 * probes.size(), [&](size_t h) { correlate(probes, h, codes, lowest); });
     }
 
     /// [this bin, the next][histogram][channel]; a whole vector may be read from any of them.
-    const float* at(size_t probe, int bin) const { return &values_[start_[probe] + (bin - first_bin_[probe]) * 2 * channels_]; }
+    const float* at(size_t probe, int bin) const {
+        return &values_[start_[probe] + (bin - first_bin_[probe]) * 2 * channels_];
+    }
 
 private:
     void correlate(const Probes& probes, size_t h, const Image<float>& codes, int lowest_bin) {
@@ -77,7 +81,8 @@ private:
     std::vector<float> values_;
 };
 
-/// The values (plane 0) and slopes (plane 1) of a row's returns: a row for each, of [direct, two-bounce, later][channel].
+/// The values (plane 0) and slopes (plane 1) of a row's returns: a row for each, of [direct, two-bounce,
+/// later][channel].
 Image<float> respond(const Coding& coding, const Light& light, const ProbeResponses& probes, size_t begin, size_t end) {
     constexpr float least_spread_m = 1e-3F;
     const Returns& returns = light.returns;

@@ -78,7 +78,8 @@ CodeShapes correlate(const Request& request, const Harmonics& light, const std::
         const double weight = two_taps ? 2 * demodulation[0].real() - 1 : demodulation[0].real();
         Harmonics harmonics{light[0] * weight};
         for (size_t n = 1; n < std::min(light.size(), demodulation.size()); ++n) {
-            harmonics.push_back(std::conj(light[n]) * demodulation[n] * (two_taps ? 1 : 0.5) * std::exp2(-square(n / bandwidth)));
+            harmonics.push_back(std::conj(light[n]) * demodulation[n] * (two_taps ? 1 : 0.5) *
+                                std::exp2(-square(n / bandwidth)));
         }
         shapes.correlations.push_back(std::move(harmonics));
         shapes.ambient_weights.push_back(weight);
@@ -94,7 +95,9 @@ CodeShapes impulse_sinusoid(const Request& request) {
     return correlate(request, with_mean(light, 1), {sine_demodulation});
 }
 
-CodeShapes sinusoid(const Request& request) { return correlate(request, capped(request, {1, 1}, 2), {sine_demodulation}); }
+CodeShapes sinusoid(const Request& request) {
+    return correlate(request, capped(request, {1, 1}, 2), {sine_demodulation});
+}
 
 CodeShapes square_wave(const Request& request) {
     const double width = pulse_width(request, request.code.number_or("duty", 0.5, {1e-3, 0.999}));
@@ -120,7 +123,8 @@ CodeShapes hamiltonian(const Request& request) {
 
 CodeShapes gates(const Request& request) {
     const double frequency_hz = request.frequency_hz(), period_s = 1 / frequency_hz;
-    const double width = pulse_width(request, request.code["pulse_s"].number({period_s / 1000, period_s}) * frequency_hz);
+    const double width =
+        pulse_width(request, request.code["pulse_s"].number({period_s / 1000, period_s}) * frequency_hz);
     request.coding.pulse_s = width * period_s;
     request.coding.gates.clear();
     std::vector<Harmonics> demodulations;
@@ -154,7 +158,8 @@ CodeShapes waveforms(const Request& request) {
 }
 
 /// The rows go to the frequencies in equal shares, in order. A single row serves them all.
-CodeShapes measured(const Request& request, std::string_view key, Harmonics (*harmonics_of)(const std::vector<double>&)) {
+CodeShapes measured(const Request& request, std::string_view key,
+                    Harmonics (*harmonics_of)(const std::vector<double>&)) {
     request.coding.measured = true;
     const std::vector<std::vector<double>> rows = read_samples(request.code[key], {-1e9, 1e9});
     const size_t frequencies = request.frequencies_hz.size(), share = std::max<size_t>(1, rows.size() / frequencies);
@@ -181,7 +186,8 @@ CodeShapes correlations(const Request& request) {
 CodeShapes fourier_series(const Request& request) {
     return measured(request, "harmonics", [](const std::vector<double>& series) {
         Harmonics harmonics{series[0]};
-        for (size_t n = 1; n < series.size(); n += 2) harmonics.emplace_back(series[n], n + 1 < series.size() ? -series[n + 1] : 0);
+        for (size_t n = 1; n < series.size(); n += 2)
+            harmonics.emplace_back(series[n], n + 1 < series.size() ? -series[n + 1] : 0);
         return harmonics;
     });
 }
@@ -193,8 +199,8 @@ struct CodeKind {
 };
 
 constexpr CodeKind code_kinds[] = {
-    {"impulse-sinusoid", impulse_sinusoid}, {"sinusoid", sinusoid},   {"square", square_wave},
-    {"hamiltonian", hamiltonian},           {"gates", gates, 1},      {"waveforms", waveforms},
+    {"impulse-sinusoid", impulse_sinusoid}, {"sinusoid", sinusoid},        {"square", square_wave},
+    {"hamiltonian", hamiltonian},           {"gates", gates, 1},           {"waveforms", waveforms},
     {"correlations", correlations},         {"harmonics", fourier_series},
 };
 

@@ -10,7 +10,7 @@ lens:
   focal_px: 365.679
   center_px: [256.931, 203.007]
   distortion: {k1: 0.0915, k2: -0.26753, k3: 0.08897}
-emitter: {offset_m: [0.045, 0, 0], cone_deg: 100, power_w_sr: 1.1, wavelength_m: 850e-9}
+emitter: {offset_m: [0.045, 0, 0], cone_deg: 100, power_w_sr: 1.3, wavelength_m: 850e-9}
 optics: {f_number: 1.1, falloff_power: 1}
 sensor:
   exposure_s: 0.001

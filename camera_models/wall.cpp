@@ -1,0 +1,40 @@
+#include "camera_models/wall.h"
+
+#include "core/constants.h"
+
+namespace echolux {
+
+Light light_of_returns(int width, int height, const std::function<SingleReturn(int x, int y)>& return_at) {
+    Light light{width, height};
+    Returns& returns = light.returns;
+    for (int y = 0; y < height; ++y) {
+        for (int x = 0; x < width; ++x) {
+            const SingleReturn single = return_at(x, y);
+            returns.path_m.push_back(single.path_m);
+            returns.range_m.push_back(single.path_m / 2);
+            returns.energy.push_back(single.energy);
+            returns.response.push_back(single.response);
+            returns.first.push_back(returns.size());
+        }
+    }
+    returns.spread_m.assign(returns.size(), 0);
+    returns.normal.assign(returns.size(), {0, 0, -127});
+    returns.object.assign(returns.size(), 1);
+    returns.bounces.assign(returns.size(), 1);
+    returns.diffuse.assign(returns.size(), 1);
+    light.links.first.assign(returns.size() + 1, 0);
+    return light;
+}
+
+SingleReturn Wall::seen_along(Vec3d ray, Vec3d emitter_offset_m) const {
+    const Vec3d point_m = ray * (z_m / ray.z), from_emitter_m = point_m - emitter_offset_m;
+    const double distance_m = length(from_emitter_m);
+    return {length(point_m) + distance_m, albedo / pi * from_emitter_m.z / std::pow(distance_m, 3), albedo / pi};
+}
+
+Light Wall::light(const Lens& lens, const Emitter& emitter) const {
+    return light_of_returns(lens.width, lens.height,
+                            [&](int x, int y) { return seen_along(lens.ray(x, y), emitter.offset_m); });
+}
+
+}  // namespace echolux

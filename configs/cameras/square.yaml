@@ -1,0 +1,4 @@
+extends: sinusoid
+description: Textbook square waves in light and demodulation. Not a real device.
+code: {type: square}
+provenance: {code: assumed}
