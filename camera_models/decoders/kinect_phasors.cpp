@@ -63,7 +63,7 @@ HWY_INLINE Phasors smooth(const Image<float>& planes, const float* centre, Curso
 
 void filter_run(const Image<float>& planes, int y, int start, size_t count, bool smoothing, Image<float>& out) {
     for (Cursor x{count}; x; ++x) {
-        Flags passes_edge_test = all(0) == all(0);
+        Flags passes_edge_test = hn::FirstN(floats, lanes);
         for (int f = 0; f < 3; ++f) {
             const auto load = [&](int part) { return planes.row(y, 3 * f + part) + start; };
             const Phasors phasor = smoothing

@@ -41,7 +41,7 @@ void unwrap(const Demodulator& demodulator, const DecoderOptions& options, const
     auto turns = Image<float>::unset(lanes, frequencies.size()), weights = turns;
 
     for (Cursor x{path_m.size()}; x; ++x) {
-        Flags is_lit = all(0) == all(0);
+        Flags is_lit = hn::FirstN(floats, lanes);
         Floats stiffness = all(0);
         for (size_t f = 0; f < frequencies.size(); ++f) {
             const Phasors phasor{x.load(phasors.row(2 * f)), x.load(phasors.row(2 * f + 1))};

@@ -146,7 +146,7 @@ Image<float> read_pixel_map(const Config& map, Bounds bounds) {
     Image<float> image(width, height);
     std::memcpy(image.row(0), bytes.data(), bytes.size());
     for (const float value : image.values()) {
-        if (!(value >= bounds.low && value <= bounds.high))
+        if (std::isnan(value) || value < bounds.low || value > bounds.high)
             map.fail(fmt::format("holds {}, but its values must lie from {} to {}", value, bounds.low, bounds.high));
     }
     return image;

@@ -79,7 +79,7 @@ TEST(Kinect2, KdeUnwrapsADarkFarWallThatLf2Loses) {
     const std::string yaml = "extends: kinect2\nlens: {size: [64, 64], fov_x_deg: 10}\ndecoder: {max_z_m: 18, type: ";
     const auto share_right = [&](const Camera& camera) {
         const Lens lens = camera.lens.value_or(Lens{});
-        const Image<float> z_m = decode(camera, lens, take(camera, lens, Wall{11, 0.3}.light(lens, {})).raw);
+        const Image<float> z_m = decode(camera, lens, take(camera, lens, Wall{11, 0.25}.light(lens, {})).raw);
         return std::ranges::count_if(z_m.values(), [](float z) { return std::abs(z - 11) < 0.25; }) / 4096.0;
     };
     EXPECT_GT(share_right(camera_from(yaml + "kde}")), std::max(0.9, share_right(camera_from(yaml + "lf2}")) + 0.2));
