@@ -2,7 +2,9 @@ pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
 
 add_library(echolux_scenes STATIC
     beam.cpp
+    files.cpp
     material.cpp
+    object_reader.cpp
     motion.cpp
     scene.cpp
     scene_file.cpp
@@ -11,5 +13,6 @@ add_library(echolux_scenes STATIC
 )
 target_link_libraries(echolux_scenes PUBLIC echolux_core PRIVATE PkgConfig::stb)
 
+add_subdirectory(furniture)
 add_subdirectory(import)
 add_subdirectory(rooms)

@@ -1,6 +1,7 @@
 #include "scenes/material.h"
 
 #include "core/config.h"
+#include "scenes/furniture/finishes.h"
 
 namespace echolux {
 
@@ -9,18 +10,25 @@ Vec3 read_rgb(const Config& config, double highest) {
     return Color::grey(config.number({0, highest})).rgb;
 }
 
+int read_style(const Config& config) { return config.integer_or("style", 0, 0, max_style); }
+
 Material read_material(const Config& config, const TextureSource& textures) {
-    const std::optional<Config> type = config.find("type");
-    const MaterialKind& kind = type ? type->row_of(material_kinds) : material_kinds[0];
-    Material material{.type = kind.type, .color = Color::grey(kind.default_color)};
+    const std::optional<Config> finish = config.find("finish"), type = config.find("type");
+    Material material;
+    if (finish) material = finish->row_of(finishes()).draw(RandomKey(read_style(config)));
+    const MaterialKind& kind =
+        type ? type->row_of(material_kinds) : *std::ranges::find(material_kinds, material.type, &MaterialKind::type);
+    material.type = kind.type;
+    if (!finish) material.color = Color::grey(kind.default_color);
     if (const auto texture = config.find("texture")) {
         material.texture = textures(*texture);
         material.color = Color::grey(1);
-        if (const auto repeat = config.find("texture_repeat")) {
-            const std::vector<Config> counts = repeat->items(2);
-            material.texture_repeat = {static_cast<float>(counts[0].number({-1e6, 1e6})),
-                                       static_cast<float>(counts[1].number({-1e6, 1e6}))};
-        }
+    }
+    if (const auto repeat = config.find("texture_repeat")) {
+        if (!material.texture) repeat->fail("the material has no texture");
+        const std::vector<Config> counts = repeat->items(2);
+        material.texture_repeat = {static_cast<float>(counts[0].number({-1e6, 1e6})),
+                                   static_cast<float>(counts[1].number({-1e6, 1e6}))};
     }
     if (const auto color = config.find(kind.color_key)) {
         material.color =

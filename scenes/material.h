@@ -10,6 +10,8 @@ namespace echolux {
 
 class Config;
 
+inline Vec3 at_most_one(Vec3 rgb) { return {std::min(rgb.x, 1.0F), std::min(rgb.y, 1.0F), std::min(rgb.z, 1.0F)}; }
+
 /// A share of light, as the depth camera's near infrared and as linear RGB.
 struct Color {
     float infrared = 0.5F;
@@ -58,6 +60,11 @@ inline constexpr float min_roughness = 0.01F;
 using TextureSource = std::function<std::shared_ptr<const Texture>(const Config&)>;
 
 Material read_material(const Config& config, const TextureSource& textures);
+
+inline constexpr int max_style = 999'999'999;
+
+/// The number that picks one of the many looks of a finish or a piece of furniture.
+int read_style(const Config& config);
 
 /// One number for grey, or three.
 Vec3 read_rgb(const Config& config, double highest);

@@ -17,21 +17,22 @@ RandomKey with_point(RandomKey key, Vec3 point) {
 
 }  // namespace
 
-Transform Object::world_from_box() const {
-    Vec3d low{HUGE_VAL, HUGE_VAL, HUGE_VAL}, high = -low;
-    const auto include = [&](Vec3d point) {
-        low = {std::min(low.x, point.x), std::min(low.y, point.y), std::min(low.z, point.z)};
-        high = {std::max(high.x, point.x), std::max(high.y, point.y), std::max(high.z, point.z)};
-    };
+Extent extent_of(std::span<const Part> parts) {
+    Extent extent;
     for (const Part& part : parts) {
         if (const auto* sphere = std::get_if<Sphere>(&part.surface)) {
-            for (const double side : {-1, 1}) include(sphere->center_m + Vec3d{side, side, side} * sphere->radius_m);
+            for (const double side : {-1, 1})
+                extent.include(sphere->center_m + Vec3d{side, side, side} * sphere->radius_m);
         } else {
-            for (const Vec3 position : std::get<0>(part.surface)->positions_m) include(position.as<double>());
+            for (const Vec3 position : std::get<0>(part.surface)->positions_m) extent.include(position.as<double>());
         }
     }
-    if (low.x > high.x) low = high = {};
-    return world_from_object * Transform::translation((low + high) / 2) * Transform::scaling((high - low) / 2);
+    return extent.empty() ? Extent{{}, {}} : extent;
+}
+
+Transform Object::world_from_box() const {
+    const Extent extent = extent_of(parts);
+    return world_from_object * Transform::translation(extent.center()) * Transform::scaling(extent.size() / 2);
 }
 
 bool Scene::moves() const {

@@ -17,6 +17,8 @@ struct Part {
     Material material;
 };
 
+Extent extent_of(std::span<const Part> parts);
+
 /// One thing in the world: what a label names and what moves as a whole.
 struct Object {
     std::vector<Part> parts;
@@ -63,6 +65,7 @@ struct Scene {
     std::vector<Object> objects;
     Lighting lighting;
     std::vector<std::filesystem::path> source_files;
+    std::vector<std::string> warnings;  ///< what its files hold that we cannot represent, and suspect units
 
     bool moves() const;
 };

@@ -2,8 +2,10 @@
 
 #include <stb_image.h>
 
+#include <climits>
+
 #include "core/error.h"
-#include "core/output_file.h"
+#include "scenes/files.h"
 
 namespace echolux {
 namespace {
@@ -11,27 +13,25 @@ namespace {
 constexpr int max_texture_side_px = 16384;
 constexpr uint8_t half_opaque = 128;
 
-const std::array<float, 256> linear_from_srgb = [] {
+const std::array<float, 256> linear_from_code = [] {
     std::array<float, 256> table{};
-    for (int code = 0; code < 256; ++code) {
-        const double value = code / 255.0;
-        table[code] = value <= 0.04045 ? value / 12.92 : std::pow((value + 0.055) / 1.055, 2.4);
-    }
+    for (int code = 0; code < 256; ++code) table[code] = linear_from_srgb(code / 255.0F);
     return table;
 }();
 
 float wrap(float coordinate) { return coordinate - std::floor(coordinate); }
 
 template <typename Pixel, typename Decode>
-Image<Pixel> load_picture(const std::filesystem::path& path, int channels, Decode decode) {
-    require_file(path);
+Image<Pixel> decode_picture(std::span<const uint8_t> bytes, const std::string& name, int channels, Decode decode) {
+    const int size = std::min<size_t>(bytes.size(), INT_MAX);
     int width = 0, height = 0;
-    if (stbi_info(path.c_str(), &width, &height, nullptr) != 0 && std::max(width, height) > max_texture_side_px) {
-        reject("{}: pictures are limited to {} pixels a side", path.string(), max_texture_side_px);
+    if (stbi_info_from_memory(bytes.data(), size, &width, &height, nullptr) != 0 &&
+        std::max(width, height) > max_texture_side_px) {
+        reject("{}: pictures are limited to {} pixels a side", name, max_texture_side_px);
     }
     const std::unique_ptr<void, decltype(&stbi_image_free)> pixels(
-        decode(path.c_str(), &width, &height, nullptr, channels), stbi_image_free);
-    if (!pixels) reject("{}: cannot be read as a picture: {}", path.string(), stbi_failure_reason());
+        decode(bytes.data(), size, &width, &height, nullptr, channels), stbi_image_free);
+    if (!pixels) reject("{}: cannot be read as a PNG, JPEG, TGA, BMP or HDR picture: {}", name, stbi_failure_reason());
     auto image = Image<Pixel>::unset(width, height);
     std::copy_n(static_cast<const Pixel*>(pixels.get()), image.pixel_count(), image.row(0));
     return image;
@@ -44,7 +44,33 @@ Texture::Texture(Image<Texel> texels)
       has_cut_outs_(std::ranges::any_of(texels_.values(), [](const Texel& texel) { return texel[3] < half_opaque; })) {}
 
 std::shared_ptr<const Texture> Texture::load(const std::filesystem::path& path) {
-    return std::make_shared<Texture>(load_picture<Texel>(path, 4, stbi_load));
+    return decode(read_bytes(path), path.string());
+}
+
+std::shared_ptr<const Texture> Texture::decode(std::span<const uint8_t> bytes, const std::string& name) {
+    return std::make_shared<Texture>(decode_picture<Texel>(bytes, name, 4, stbi_load_from_memory));
+}
+
+std::shared_ptr<const Texture> Texture::cut(const Texture* colors, const Texture& mask) {
+    const Image<Texel>& other = (colors != nullptr ? *colors : mask).texels_;
+    Image<Texel> texels(std::max(other.width(), mask.texels_.width()), std::max(other.height(), mask.texels_.height()));
+    for (int y = 0; y < texels.height(); ++y) {
+        for (int x = 0; x < texels.width(); ++x) {
+            const auto from = [&](const Image<Texel>& image) {
+                return image.at(x * image.width() / texels.width(), y * image.height() / texels.height());
+            };
+            texels.at(x, y) = colors != nullptr ? from(other) : Texel{255, 255, 255};
+            texels.at(x, y)[3] = from(mask.texels_)[mask.has_cut_outs_ ? 3 : 1];
+        }
+    }
+    return std::make_shared<Texture>(std::move(texels));
+}
+
+std::shared_ptr<const Texture> Texture::opaque() const {
+    if (!has_cut_outs_) return shared_from_this();
+    Image<Texel> texels = texels_;
+    for (Texel& texel : texels.values()) texel[3] = 255;
+    return std::make_shared<Texture>(std::move(texels));
 }
 
 Vec3 Texture::rgb(Vec2 uv) const {
@@ -54,7 +80,7 @@ Vec3 Texture::rgb(Vec2 uv) const {
     const int left = static_cast<int>(x), top = static_cast<int>(y);
     const auto texel = [&](int column, int row) {
         const Texel& code = texels_.at(column % width, row % height);
-        return Vec3{linear_from_srgb[code[0]], linear_from_srgb[code[1]], linear_from_srgb[code[2]]};
+        return Vec3{linear_from_code[code[0]], linear_from_code[code[1]], linear_from_code[code[2]]};
     };
     const auto along = [&](int row) { return texel(left, row) * (left + 1 - x) + texel(left + 1, row) * (x - left); };
     return along(top) * (top + 1 - y) + along(top + 1) * (y - top);
@@ -65,6 +91,8 @@ bool Texture::is_cut_out(Vec2 uv) const {
     return texels_.at(x % texels_.width(), y % texels_.height())[3] < half_opaque;
 }
 
-Image<Vec3> load_radiance_image(const std::filesystem::path& path) { return load_picture<Vec3>(path, 3, stbi_loadf); }
+Image<Vec3> load_radiance_image(const std::filesystem::path& path) {
+    return decode_picture<Vec3>(read_bytes(path), path.string(), 3, stbi_loadf_from_memory);
+}
 
 }  // namespace echolux

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <memory>
+#include <string>
 
 #include "core/geometry.h"
 #include "core/image.h"
@@ -12,14 +13,24 @@ namespace echolux {
 
 constexpr float luminance(Vec3 rgb) { return dot(rgb, Vec3{0.2126F, 0.7152F, 0.0722F}); }
 
+inline float linear_from_srgb(float value) {
+    return value <= 0.04045F ? value / 12.92F : std::pow((value + 0.055F) / 1.055F, 2.4F);
+}
+
 /// A repeating picture on a surface. (0, 0) is its bottom left corner, and (1, 1) its top right.
-class Texture {
+class Texture : public std::enable_shared_from_this<Texture> {
 public:
     using Texel = std::array<uint8_t, 4>;  ///< sRGB and linear opacity
 
     explicit Texture(Image<Texel> texels);
     /// From PNG, JPEG, TGA or BMP.
     static std::shared_ptr<const Texture> load(const std::filesystem::path& path);
+    /// The same from a file's bytes; `name` stands for them in messages.
+    static std::shared_ptr<const Texture> decode(std::span<const uint8_t> bytes, const std::string& name);
+    /// The colours, or white if there are none, cut out along the mask's own cut-outs or else where it is dark.
+    static std::shared_ptr<const Texture> cut(const Texture* colors, const Texture& mask);
+    /// The same colours with no cut-outs.
+    std::shared_ptr<const Texture> opaque() const;
 
     /// Linear, and interpolated between texels.
     Vec3 rgb(Vec2 uv) const;

@@ -1,4 +1,13 @@
 find_package(assimp REQUIRED)
+find_package(pugixml REQUIRED)
 
-target_sources(echolux_scenes PRIVATE model.cpp)
-target_link_libraries(echolux_scenes PRIVATE assimp::assimp)
+target_sources(echolux_scenes PRIVATE
+    assets.cpp
+    bare_obj.cpp
+    mitsuba.cpp
+    mitsuba_material.cpp
+    mitsuba_xml.cpp
+    model.cpp
+    model_material.cpp
+)
+target_link_libraries(echolux_scenes PRIVATE assimp::assimp pugixml::pugixml)

@@ -1,23 +1,42 @@
 #include "scenes/import/model.h"
 
+#include <assimp/DefaultIOSystem.h>
 #include <assimp/postprocess.h>
 #include <assimp/scene.h>
 
 #include <assimp/Importer.hpp>
+#include <tuple>
 
+#include "core/constants.h"
 #include "core/error.h"
 #include "core/output_file.h"
+#include "scenes/files.h"
 
 namespace echolux {
 namespace {
 
+using Normals = ModelRequest::Normals;
+
+/// Opens the files that a model names, such as its MTL, whatever their slashes and letter case.
+class ForgivingFiles : public Assimp::DefaultIOSystem {
+public:
+    bool Exists(const char* name) const override { return DefaultIOSystem::Exists(find_file(name).c_str()); }
+    Assimp::IOStream* Open(const char* name, const char* mode) override {
+        Assimp::IOStream* stream = DefaultIOSystem::Open(find_file(name).c_str(), mode);
+        if (extension_of(name) == ".mtl") (stream != nullptr ? found_library : wanted_library) = true;
+        return stream;
+    }
+
+    bool wanted_library = false, found_library = false;
+};
+
 Vec3 to_vec3(const aiVector3D& v) { return {v.x, v.y, v.z}; }
 
-Mesh convert(const aiMesh& source, bool face_normals) {
+Mesh convert(const aiMesh& source, Normals normals) {
     Mesh mesh;
     for (unsigned v = 0; v < source.mNumVertices; ++v) {
         mesh.positions_m.push_back(to_vec3(source.mVertices[v]));
-        if (source.HasNormals() && !face_normals) mesh.normals.push_back(to_vec3(source.mNormals[v]));
+        if (source.HasNormals() && normals != Normals::flat) mesh.normals.push_back(to_vec3(source.mNormals[v]));
         if (source.HasTextureCoords(0))
             mesh.uvs.push_back({source.mTextureCoords[0][v].x, source.mTextureCoords[0][v].y});
     }
@@ -27,32 +46,100 @@ Mesh convert(const aiMesh& source, bool face_normals) {
     return mesh;
 }
 
-Material convert(const aiMaterial& source) {
-    aiColor3D color(0.5F);
-    source.Get(AI_MATKEY_COLOR_DIFFUSE, color);
-    const auto share = [](float value) { return std::clamp(value, 0.0F, 1.0F); };
-    return {.color = Color::from_rgb({share(color.r), share(color.g), share(color.b)})};
+/// Meshes of one material are joined if they agree on having normals and uvs.
+using MeshesByMaterial = std::map<std::tuple<unsigned, bool, bool>, Mesh>;
+
+void flatten(const aiScene& model, const aiNode& node, const Transform& model_from_parent, Normals normals,
+             MeshesByMaterial& meshes) {
+    std::array<double, 16> rows{};
+    for (unsigned entry = 0; entry < rows.size(); ++entry) rows[entry] = node.mTransformation[entry / 4][entry % 4];
+    const Transform model_from_node = model_from_parent * Transform::from_matrix(rows);
+    for (const unsigned index : std::span(node.mMeshes, node.mNumMeshes)) {
+        const Mesh mesh = convert(*model.mMeshes[index], normals);
+        meshes[{model.mMeshes[index]->mMaterialIndex, mesh.normals.empty(), mesh.uvs.empty()}].append(mesh,
+                                                                                                      model_from_node);
+    }
+    for (const aiNode* child : std::span(node.mChildren, node.mNumChildren))
+        flatten(model, *child, model_from_node, normals, meshes);
+}
+
+/// FBX names its up axis. Newer releases of Assimp turn the root for it, and older ones leave that to us.
+Transform upright(const aiScene& model) {
+    int32_t axis = 1, sign = 1;
+    if (model.mMetaData == nullptr || !model.mMetaData->Get("UpAxis", axis) || axis == 1) return {};
+    model.mMetaData->Get("UpAxisSign", sign);
+    if (model.mRootNode->mTransformation.b2 == 0) return {};
+    return Transform::rotation((axis == 2 ? Vec3d{-1, 0, 0} : Vec3d{0, 0, 1}) * (sign * pi / 2));
+}
+
+void name_what_is_left_out(const aiScene& model, const ModelRequest& request, Assets& assets) {
+    const auto any_mesh = [&](auto test) {
+        return std::ranges::any_of(std::span(model.mMeshes, model.mNumMeshes), test);
+    };
+    const std::pair<bool, std::string_view> features[] = {
+        {model.HasAnimations(), "animations (they are taken at rest)"},
+        {model.HasLights(), "lights"},
+        {request.own_materials && any_mesh([](const aiMesh* mesh) { return mesh->HasVertexColors(0); }),
+         "vertex colours"},
+        {any_mesh([](const aiMesh* mesh) {
+             return (mesh->mPrimitiveTypes & (aiPrimitiveType_POINT | aiPrimitiveType_LINE)) != 0;
+         }),
+         "points and lines"},
+    };
+    for (const auto& [present, name] : features) {
+        if (present) assets.warn(fmt::format("left out of models: {}", name));
+    }
+}
+
+void add_smooth_normals(Mesh& mesh) {
+    mesh.normals.assign(mesh.positions_m.size(), {});
+    for (const auto& [a, b, c] : mesh.triangles) {
+        const Vec3 by_area =
+            cross(mesh.positions_m[b] - mesh.positions_m[a], mesh.positions_m[c] - mesh.positions_m[a]);
+        for (const uint32_t corner : {a, b, c}) mesh.normals[corner] += by_area;
+    }
+}
+
+void add_part(std::vector<Part>& parts, Mesh mesh, Material material, const ModelRequest& request) {
+    if (request.normals == Normals::smooth && mesh.normals.empty()) add_smooth_normals(mesh);
+    if (!mesh.repair()) reject("{}: has a vertex that is not a finite point", request.path.string());
+    if (mesh.uvs.empty()) material.texture = nullptr;
+    if (!mesh.triangles.empty()) parts.push_back({std::make_shared<const Mesh>(std::move(mesh)), std::move(material)});
+}
+
+void import_parts(std::vector<Part>& parts, const ModelRequest& request, Assets& assets) {
+    Assimp::Importer importer;
+    auto* files = new ForgivingFiles;  // the importer owns it
+    importer.SetIOHandler(files);
+    const aiScene* model =
+        importer.ReadFile(request.path.string(), aiProcess_ValidateDataStructure | aiProcess_Triangulate |
+                                                     aiProcess_JoinIdenticalVertices | aiProcess_TransformUVCoords |
+                                                     aiProcess_GlobalScale);
+    if (model == nullptr) reject("{}: cannot be read as a model: {}", request.path.string(), importer.GetErrorString());
+    if (request.own_materials && files->wanted_library && !files->found_library) {
+        assets.warn(fmt::format("{}: its MTL file is missing, so it is plain grey", request.path.string()));
+    }
+    name_what_is_left_out(*model, request, assets);
+    MeshesByMaterial meshes;
+    flatten(*model, *model->mRootNode, upright(*model), request.normals, meshes);
+    for (auto& [key, mesh] : meshes) {
+        const aiMaterial& own = *model->mMaterials[std::get<0>(key)];
+        add_part(parts, std::move(mesh),
+                 request.own_materials ? convert_material(own, *model, request.path, assets) : Material{}, request);
+    }
 }
 
 }  // namespace
 
-std::vector<Part> load_model(const std::filesystem::path& path, bool face_normals) {
-    require_file(path);
-    Assimp::Importer importer;
-    const aiScene* model = importer.ReadFile(
-        path.string(), aiProcess_ValidateDataStructure | aiProcess_Triangulate | aiProcess_PreTransformVertices);
-    if (model == nullptr) reject("{}: cannot be read as a model: {}", path.string(), importer.GetErrorString());
+std::vector<Part> load_model(const ModelRequest& request, Assets& assets) {
+    require_file(request.path);
     std::vector<Part> parts;
-    for (const aiMesh* source : std::span(model->mMeshes, model->mNumMeshes)) {
-        Mesh mesh = convert(*source, face_normals);
-        if (!std::ranges::all_of(mesh.positions_m, [](Vec3 position) { return length(position) < 1e9F; })) {
-            reject("{}: has a vertex that is not a finite point", path.string());
-        }
-        if (mesh.triangles.empty()) continue;
-        parts.push_back(
-            {std::make_shared<const Mesh>(std::move(mesh)), convert(*model->mMaterials[source->mMaterialIndex])});
+    if (auto mesh = extension_of(request.path) == ".obj" ? read_bare_obj(request) : std::nullopt) {
+        add_part(parts, std::move(*mesh), {}, request);
+    } else {
+        import_parts(parts, request, assets);
     }
-    if (parts.empty()) reject("{}: has no triangles", path.string());
+    if (parts.empty()) reject("{}: has no triangles", request.path.string());
     return parts;
 }
 

@@ -1,13 +1,24 @@
 #pragma once
 
-#include <filesystem>
+#include <optional>
 #include <vector>
 
-#include "scenes/scene.h"
+#include "scenes/import/assets.h"
+
+struct aiMaterial;
+struct aiScene;
 
 namespace echolux {
 
-/// The meshes of a model file, each with its own material. `face_normals` drops the file's smooth normals.
-std::vector<Part> load_model(const std::filesystem::path& path, bool face_normals);
+/// One part for each material of a model file, in metres with y up as far as the file says. Nothing is moved.
+std::vector<Part> load_model(const ModelRequest& request, Assets& assets);
+
+/// An OBJ file of triangles alone, read several times faster than by Assimp and with its vertices still shared.
+/// Nothing for a file that has polygons, materials that are wanted, or a fault for Assimp to name.
+std::optional<Mesh> read_bare_obj(const ModelRequest& request);
+
+/// The nearest of our materials to one of a model's.
+Material convert_material(const aiMaterial& source, const aiScene& model, const std::filesystem::path& path,
+                          Assets& assets);
 
 }  // namespace echolux

@@ -1,0 +1,236 @@
+#include "scenes/import/mitsuba_xml.h"
+
+#include <charconv>
+#include <pugixml.hpp>
+
+#include "core/config.h"
+#include "core/constants.h"
+#include "core/error.h"
+#include "scenes/files.h"
+
+namespace echolux {
+namespace fs = std::filesystem;
+
+const MitsubaNode* MitsubaNode::find(std::string_view property) const {
+    const auto found = std::ranges::find(children, property, &MitsubaNode::name);
+    if (found == children.end()) return nullptr;
+    (*found)->read_ = true;
+    return *found;
+}
+
+std::vector<const MitsubaNode*> MitsubaNode::nested(std::string_view family) const {
+    std::vector<const MitsubaNode*> plugins;
+    for (const MitsubaNode* child : children) {
+        if (child->tag == family) plugins.emplace_back(child)->read_ = true;
+    }
+    return plugins;
+}
+
+std::vector<std::string> MitsubaNode::unread() const {
+    std::vector<std::string> names;
+    for (const MitsubaNode* child : children) {
+        if (!child->read_) names.push_back(child->name.empty() ? child->tag : child->name);
+    }
+    return names;
+}
+
+const std::string& MitsubaNode::attribute(const std::string& key) const {
+    const auto found = attributes_.find(key);
+    if (found == attributes_.end()) fail(fmt::format("the attribute {} is missing", key));
+    return found->second;
+}
+
+std::vector<double> MitsubaNode::numbers(const std::string& key) const {
+    constexpr std::string_view separators = ", :+\t\r\n";
+    const std::string& text = attribute(key);
+    std::vector<double> values;
+    for (size_t at = text.find_first_not_of(separators); at != std::string::npos;) {
+        const auto [end, error] = std::from_chars(text.data() + at, text.data() + text.size(), values.emplace_back());
+        if (error != std::errc() || !(std::abs(values.back()) < 1e9))
+            fail(fmt::format("expected numbers, but found \"{}\"", text));
+        at = text.find_first_not_of(separators, end - text.data());
+    }
+    if (values.empty()) fail(fmt::format("the attribute {} is empty", key));
+    return values;
+}
+
+Vec3d MitsubaNode::point(const std::string& key) const {
+    const std::vector<double> values = numbers(key);
+    if (values.size() == 1) return {values[0], values[0], values[0]};
+    if (values.size() != 3) fail(fmt::format("{} needs one number or three", key));
+    return {values[0], values[1], values[2]};
+}
+
+Vec3d MitsubaNode::vector(double fallback) const {
+    if (attributes_.contains("value")) return point("value");
+    const auto along = [&](const std::string& axis) {
+        return attributes_.contains(axis) ? numbers(axis)[0] : fallback;
+    };
+    return {along("x"), along("y"), along("z")};
+}
+
+double MitsubaNode::number_or(std::string_view property, double fallback) const {
+    const MitsubaNode* found = find(property);
+    if (found == nullptr) return fallback;
+    found->read_ = found->tag != "texture";  // which then is named as left out
+    if (found->read_ && found->numbers().size() != 1) found->fail("needs one number, with a decimal point");
+    return found->read_ ? found->numbers()[0] : fallback;
+}
+
+std::string MitsubaNode::text_or(std::string_view property, const std::string& fallback) const {
+    const MitsubaNode* found = find(property);
+    return found != nullptr ? found->attribute("value") : fallback;
+}
+
+bool MitsubaNode::flag(std::string_view property) const { return lower_case(text_or(property, "")) == "true"; }
+
+Vec3d MitsubaNode::vector_or(std::string_view property, Vec3d fallback) const {
+    const MitsubaNode* found = find(property);
+    return found != nullptr ? found->vector() : fallback;
+}
+
+Transform MitsubaNode::step() const {
+    if (tag == "translate") return Transform::translation(vector());
+    if (tag == "scale") return Transform::scaling(vector(1));
+    if (tag == "rotate") return Transform::rotation(normalized(vector()) * radians(numbers("angle")[0]));
+    if (tag == "lookat") {  // Mitsuba's cameras have x to the left and y up
+        const Vec3d up = attributes_.contains("up") ? point("up") : Vec3d{0, 1, 0};
+        return Transform::look_at(point("origin"), point("target"), up) * Transform::scaling({-1, -1, 1});
+    }
+    if (tag != "matrix") fail("is not a step of a transform");
+    const std::vector<double> m = numbers();
+    if (m.size() == 9) return {{m[0], m[3], m[6]}, {m[1], m[4], m[7]}, {m[2], m[5], m[8]}};
+    if (m.size() != 16) fail("needs 9 or 16 numbers");
+    std::array<double, 16> rows{};
+    std::ranges::copy(m, rows.begin());
+    return Transform::from_matrix(rows);
+}
+
+Transform MitsubaNode::transform(std::string_view property) const {
+    Transform whole;
+    const MitsubaNode* steps = find(property);
+    if (steps == nullptr) return whole;
+    for (const MitsubaNode* next : steps->children) whole = next->step() * whole;
+    if (!std::isnormal(whole.determinant())) steps->fail("flattens space, or turns about no axis");
+    return whole;
+}
+
+fs::path MitsubaNode::filename() const {
+    if (find("filename") == nullptr) fail("the property filename is missing");
+    return folder_ / text_or("filename", "");
+}
+
+void MitsubaNode::fail(std::string_view cause) const { reject("{}: <{}>: {}", place_, tag, cause); }
+
+/// Adds one file's elements to the document.
+class MitsubaDocument::FileReader {
+public:
+    FileReader(MitsubaDocument& document, fs::path path, Assets& assets)
+        : document_(document), path_(std::move(path)), assets_(assets) {}
+
+    void read_into(MitsubaNode& parent, int depth) {
+        const std::vector<uint8_t> bytes = read_bytes(path_);
+        assets_.note_file(path_);
+        for (size_t at = 0; at < bytes.size(); ++at) {
+            if (bytes[at] == '\n') line_ends_.push_back(at);
+        }
+        pugi::xml_document xml;
+        const pugi::xml_parse_result result = xml.load_buffer(bytes.data(), bytes.size());
+        if (!result) reject("{}: not valid XML: {}", place(result.offset), result.description());
+        const pugi::xml_node root = xml.document_element();
+        if (root.name() != std::string_view("scene")) return add(root, parent, depth);
+        if (root.attribute("version").as_int(3) < 2) {
+            reject("{}: is for Mitsuba 0.x, whose properties have other names; convert it to version 3",
+                   place(root.offset_debug()));
+        }
+        for (const pugi::xml_node child : root.children()) add(child, parent, depth);
+    }
+
+private:
+    std::string place(ptrdiff_t offset) const {
+        return fmt::format("{}:{}", path_.string(),
+                           1 + std::ranges::lower_bound(line_ends_, offset) - line_ends_.begin());
+    }
+
+    std::string with_defaults(std::string text, const MitsubaNode& node) const {
+        for (size_t at = text.find('$'); at != std::string::npos; at = text.find('$', at)) {
+            // Of the names that fit, the longest sorts last.
+            const auto fits = [&](const auto& entry) {
+                return text.compare(at + 1, entry.first.size(), entry.first) == 0;
+            };
+            const auto found = std::find_if(document_.defaults_.rbegin(), document_.defaults_.rend(), fits);
+            if (found == document_.defaults_.rend()) node.fail(fmt::format("\"{}\" has no <default>", text));
+            text.replace(at, found->first.size() + 1, found->second);
+            at += found->second.size();
+        }
+        return text;
+    }
+
+    const MitsubaNode& target_of(const MitsubaNode& reference) const {
+        const auto found = document_.by_id_.find(reference.attribute("id"));
+        if (found == document_.by_id_.end())
+            reference.fail(fmt::format("nothing before it has the id \"{}\"", reference.attribute("id")));
+        return *found->second;
+    }
+
+    void add(pugi::xml_node element, MitsubaNode& parent, int depth) {
+        constexpr int max_depth = 32;
+        constexpr size_t max_elements = 4'000'000;
+        if (element.type() != pugi::node_element) return;
+        MitsubaNode& node = document_.nodes_.emplace_back();
+        node.tag = element.name();
+        node.folder_ = path_.parent_path();
+        node.place_ = place(element.offset_debug());
+        if (depth > max_depth) node.fail(fmt::format("elements and includes are nested more than {} deep", max_depth));
+        if (document_.nodes_.size() > max_elements) node.fail(fmt::format("more than {} elements", max_elements));
+        for (const pugi::xml_attribute attribute : element.attributes())
+            node.attributes_[attribute.name()] = with_defaults(attribute.value(), node);
+        if (element.attribute("type")) node.type = node.attribute("type");
+        if (element.attribute("name")) node.name = node.attribute("name");
+
+        if (node.tag == "default") {
+            document_.defaults_.try_emplace(node.attribute("name"), node.attribute("value"));
+        } else if (node.tag == "include") {
+            FileReader(document_, find_file(node.folder_ / node.attribute("filename")), assets_)
+                .read_into(parent, depth + 1);
+        } else if (node.tag == "alias") {
+            document_.by_id_[node.attribute("as")] = &target_of(node);
+        } else if (node.tag == "ref") {
+            parent.children.push_back(&node);
+            std::string name = std::move(node.name);
+            node = target_of(node);
+            node.name = std::move(name);
+        } else {
+            parent.children.push_back(&node);
+            for (const pugi::xml_node child : element.children()) add(child, node, depth + 1);
+            if (element.attribute("id")) document_.by_id_[node.attribute("id")] = &node;
+        }
+    }
+
+    MitsubaDocument& document_;
+    fs::path path_;
+    Assets& assets_;
+    std::vector<ptrdiff_t> line_ends_;
+};
+
+MitsubaDocument::MitsubaDocument(const fs::path& path, Assets& assets) {
+    MitsubaNode& root = nodes_.emplace_back();
+    root.tag = "scene";
+    root.place_ = path.string();
+    FileReader(*this, path, assets).read_into(root, 0);
+}
+
+void warn_unsupported(const MitsubaNode& plugin, Assets& assets, std::string_view stand_in) {
+    assets.warn(fmt::format("Mitsuba's {} \"{}\" is {}{}", plugin.tag, plugin.type,
+                            stand_in.empty() ? "left out" : "taken as ", stand_in));
+}
+
+void warn_unread(const MitsubaNode& plugin, Assets& assets) {
+    constexpr std::string_view harmless[] = {"filter_type", "nonlinear", "sample_visible", "sampling_weight", "accel"};
+    for (const std::string& name : plugin.unread()) {
+        if (std::ranges::count(harmless, name) == 0)
+            assets.warn(fmt::format("\"{}\" of Mitsuba's {} \"{}\" is left out", name, plugin.tag, plugin.type));
+    }
+}
+
+}  // namespace echolux
