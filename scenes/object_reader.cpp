@@ -109,7 +109,7 @@ Object read_furniture(const Config& config, const std::optional<Material>& mater
 }
 
 /// The object's one shape, in its material.
-Object read_shape(const Config& config, Assets& assets) {
+std::optional<Object> read_shape(const Config& config, Assets& assets) {
     std::optional<Material> material;
     if (const auto setting = config.find("material")) {
         material = read_material(*setting, [&](const Config& file) {
@@ -117,9 +117,11 @@ Object read_shape(const Config& config, Assets& assets) {
         });
     }
     Object object;
+    bool has_shape = false;
     const auto find_shape = [&](std::string_view name) {
         std::optional<Config> shape = config.find(name);
-        if (shape && !object.parts.empty()) shape->fail("an object has one shape; start another item of the list");
+        if (shape && std::exchange(has_shape, true))
+            shape->fail("an object has one shape; start another item of the list");
         return shape;
     };
     if (const auto file = find_shape("mesh")) {
@@ -130,17 +132,19 @@ Object read_shape(const Config& config, Assets& assets) {
         if (const auto shape = find_shape(kind.name)) object.parts = {{kind.read(*shape)}};
     }
     for (Part& part : object.parts) part.material = material.value_or(part.material);
-    return find_shape("furniture") ? read_furniture(config, material) : object;
+    if (find_shape("furniture")) return read_furniture(config, material);
+    return has_shape ? std::optional(object) : std::nullopt;
 }
 
 Object read_object(const Config& config, Assets& assets) {
-    Object object = read_shape(config, assets);
+    const std::optional<Object> shape = read_shape(config, assets);
+    Object object = shape.value_or(Object{});
     object.world_from_object = read_transform(config.section("transform"), !config.find("sphere"));
     if (const auto name = config.find("class")) object.nyu40_class = name->choice(nyu40_classes);
     if (const auto motion = config.find("motion"))
         object.motion = Motion::from_config(*motion, object.world_from_box().origin);
     if (const auto file = config.find("mesh")) assets.check_size(object, file->path());
-    if (object.parts.empty()) {
+    if (!shape) {
         config.reject_unread();
         config.fail("an object needs a mesh, furniture, sphere, quad, box, slab or turned");
     }

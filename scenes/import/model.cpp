@@ -101,10 +101,11 @@ void add_smooth_normals(Mesh& mesh) {
 }
 
 void add_part(std::vector<Part>& parts, Mesh mesh, Material material, const ModelRequest& request) {
+    if (mesh.triangles.empty()) return;
     if (request.normals == Normals::smooth && mesh.normals.empty()) add_smooth_normals(mesh);
     if (!mesh.repair()) reject("{}: has a vertex that is not a finite point", request.path.string());
     if (mesh.uvs.empty()) material.texture = nullptr;
-    if (!mesh.triangles.empty()) parts.push_back({std::make_shared<const Mesh>(std::move(mesh)), std::move(material)});
+    parts.push_back({std::make_shared<const Mesh>(std::move(mesh)), std::move(material)});
 }
 
 void import_parts(std::vector<Part>& parts, const ModelRequest& request, Assets& assets) {
@@ -140,6 +141,8 @@ std::vector<Part> load_model(const ModelRequest& request, Assets& assets) {
         import_parts(parts, request, assets);
     }
     if (parts.empty()) reject("{}: has no triangles", request.path.string());
+    std::erase_if(parts,
+                  [](const Part& part) { return std::get<0>(part.surface)->triangles.empty(); });  // all degenerate
     return parts;
 }
 
