@@ -1,7 +1,7 @@
 # A living room of 5.2 x 4.6 m, with a glossy floor, a mirror and a window. It needs no other file.
 view: {size: [512, 424], fov_x_deg: 70, position_m: [1.85, 1.4, 1.95], look_at_m: [-0.65, 0.85, -1.5]}
 emitter: {offset_m: [0, 0, 0], cone_deg: 100}
-lights: {environment: [2.4, 2.8, 3.4]}
+lights: {environment: [0.9, 1.1, 1.4]}
 
 objects:
   # The shell. The openings of a wall are [left, bottom, width, height].

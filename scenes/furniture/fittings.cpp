@@ -14,7 +14,7 @@ void frame(Workshop& shop, Stock& of, double breadth_m, Span deep, bool has_bott
 }
 
 /// The radiance at which a ceiling lamp of that area lights a small room well.
-double lamp_radiance(double area_m2) { return 4 / area_m2; }
+double lamp_radiance(double area_m2) { return 9 / area_m2; }
 
 }  // namespace
 
