@@ -7,7 +7,7 @@ namespace echolux {
 
 std::array<uint8_t, max_blended> blend_weights(std::span<const ProbeOffset> offsets) {
     // Expected squared errors against one probe's noise: of a slope over one spacing, and of a bend.
-    constexpr float slope_cost = 12, bend_cost = 1;
+    constexpr float slope_cost = 12, bend_cost = 2;
     constexpr float least_weight_share = 0.08F;
     constexpr int sweeps = 12;
     const size_t count = offsets.size();

@@ -21,10 +21,8 @@ public:
 
     /// How many paths reach the error asked for, if a trial with `trial_paths` had this error over the default's.
     double paths_after_trial(double trial_paths, double trial_error) const {
-        // Sobol points make error fall a little faster than the root. The margin is for the bias of sharing.
-        constexpr double convergence = 0.55, margin = 0.75, most_growth = 256;
-        return trial_paths *
-               std::min(std::pow(trial_error / (margin * relative_error()), 1 / convergence), most_growth);
+        constexpr double margin = 0.82, most_growth = 256;  // the margin is for the bias of sharing
+        return trial_paths * std::min(square(trial_error / (margin * relative_error())), most_growth);
     }
 
 private:

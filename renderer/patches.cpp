@@ -70,7 +70,7 @@ private:
                 std::ranges::find_if(patch.echoes,
                                      [&](const Patch::Echo& known) {
                                          return known.bounces == arrival.bounces &&
-                                                std::abs(known.path.first_m() - path_m) < limits_.bin_width_m;
+                                                2 * std::abs(known.path.first_m() - path_m) < limits_.bin_width_m;
                                      }) -
                 patch.echoes.begin();
             if (echo == patch.echoes.size()) {
@@ -87,7 +87,7 @@ private:
             const Glimpse& first = *patches_[index].glimpses[0];
             if (patches_[index].lobe == lobe && first.surface.prop == glimpse.surface.prop &&
                 first.flight.bounces == glimpse.flight.bounces &&
-                2 * std::abs(first.flight.optical_m - glimpse.flight.optical_m) < limits_.bin_width_m &&
+                4 * std::abs(first.flight.optical_m - glimpse.flight.optical_m) < limits_.bin_width_m &&
                 dot(first.surface.normal, glimpse.surface.normal) > same_facing_cosine) {
                 return index;
             }

@@ -23,10 +23,10 @@ struct Spacing {
     /// Blending errs as the spacing squared, and so keeps pace with the noise.
     explicit Spacing(double effort) {
         const auto scale = static_cast<float>(std::pow(effort, -0.25));
-        per_clearance = 0.05F * scale;
+        per_clearance = 0.035F * scale;
         sideways = 0.2F;
         least_rad = 0.004F * scale;
-        most_rad = std::min(0.035F * scale, 0.2F);
+        most_rad = std::min(0.028F * scale, 0.2F);
         turn_rad = std::min(0.3F * scale, 0.8F);
     }
 };
@@ -215,12 +215,13 @@ void place_probes(const Stage& stage, const Sites& sites, const Spacing& spacing
     const int width = stage.scene.view.lens.width, height = stage.scene.view.lens.height;
     for (int rank = 0; rank < square(order_side_px); ++rank) {
         const auto [left, top] = bayer_position(rank);
-        if (left >= width || top >= height) continue;
+        if (top >= height) continue;
         std::vector<std::vector<std::pair<int, Probe>>> rows((height - top - 1) / order_side_px + 1);
         parallel_for(rows.size(), [&, first_x = left, first_y = top](size_t row) {
             const int y = first_y + row * order_side_px;
             std::vector<ProbeMap::Neighbour> found;
-            for (int x = first_x; x < width; x += order_side_px) {
+            // Each band of rows is shifted, or probes would line up and their bias with them.
+            for (int x = (first_x + 13 * row) % order_side_px; x < width; x += order_side_px) {
                 for (uint32_t index = sites.first[y * width + x]; index < sites.first[y * width + x + 1]; ++index) {
                     const Site& site = sites.all[index];
                     // A patch that is a small part of its pixel can make do with a probe further off.

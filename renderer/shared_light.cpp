@@ -11,7 +11,7 @@
 namespace echolux {
 namespace {
 
-constexpr double trial_paths_per_effort = 1e6;
+constexpr double trial_paths_per_effort = 7e5;
 constexpr int least_paths = 16, most_paths = 1 << 24;
 
 /// Fills in the draft's returns, and gives the patches that need indirect light.
@@ -141,14 +141,16 @@ LightDraft render_shared_light(const Stage& stage, const Budget& budget, RandomK
     // A short trial shows where the error is and how large. Its paths are dropped, so that what it decides adds no
     // bias.
     const double asked_paths = budget.paths_per_pixel().value_or(0) * lens.pixel_count();
-    const double trial_paths = budget.effort() * std::min(trial_paths_per_effort, 1e3 * layout.probes.size());
+    const double trial_paths = budget.effort() * std::min(trial_paths_per_effort, 256.0 * layout.probes.size());
     gather("trial", pixels_served(draft.light.links, layout.probes.size()),
            asked_paths > 0 ? asked_paths / 12 : trial_paths);
     const NoiseSurvey trial = survey_noise(draft);
     std::vector<float> effects = smoothed_deviations(draft);
     for (size_t probe = 0; probe < effects.size(); ++probe) effects[probe] *= trial.leverage[probe];
-    gather("indirect light", effects,
-           asked_paths > 0 ? asked_paths : budget.paths_after_trial(draft.paths, trial.relative_error()));
+    // A probe's noise is the same over all its pixels and cannot be averaged away, so easy scenes get more than enough.
+    const double needed_paths =
+        std::max(budget.paths_after_trial(draft.paths, trial.relative_error()), 6 * trial_paths);
+    gather("indirect light", effects, asked_paths > 0 ? asked_paths : needed_paths);
     return draft;
 }
 

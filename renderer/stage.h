@@ -17,7 +17,7 @@ struct Stage {
           sources(place_sources()),
           routes(tracer, sources, scene.limits.max_bounces, key.with("routes")),
           caustics(tracer, sources, routes, scene.limits.max_bounces, effort, key.with("caustics")),
-          lit_points(tracer, sources, static_cast<size_t>(std::min(effort, 8.0) * (1 << 17)), key.with("lit points")) {}
+          lit_points(tracer, sources, lit_point_count(effort), key.with("lit points")) {}
 
     Ray camera_ray(double x_px, double y_px) const {
         return {{}, stage_from_camera.direction(scene.view.lens.ray(x_px, y_px)).as<float>()};
@@ -35,6 +35,12 @@ struct Stage {
     const LitPoints lit_points;
 
 private:
+    /// All probes draw on the same points, so there are enough that their own error is slight.
+    size_t lit_point_count(double effort) const {
+        const double by_default = std::clamp<double>(8.0 * scene.view.lens.pixel_count(), 1 << 13, 1 << 17);
+        return static_cast<size_t>(std::min<double>(effort * by_default, 1 << 20));
+    }
+
     std::vector<Source> place_sources() const {
         std::vector<Source> placed;
         placed.reserve(scene.beams.size());

@@ -94,7 +94,7 @@ LightDraft render_unshared_light(const Stage& stage, const Budget& budget, Rando
     const Image<uint16_t> rays = plan_subpixels(stage, budget.effort(), key.with("survey"));
     const auto paths_from_trial = [&] {
         constexpr int trial_rows = 16;
-        const double paths = 128 * budget.effort();
+        const double paths = std::max(64.0, 128 * budget.effort());
         const LightDraft trial =
             render_rows(stage, rays, std::max(2, rays.height() / trial_rows), paths, key.with("trial"), listener);
         return budget.paths_after_trial(paths, survey_noise(trial).relative_error());
