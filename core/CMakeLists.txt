@@ -25,7 +25,7 @@ add_library(echolux_core STATIC
 )
 target_include_directories(echolux_core PUBLIC ${PROJECT_SOURCE_DIR} PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_definitions(echolux_core PUBLIC ECHOLUX_VERSION="${PROJECT_VERSION}"
-    # Kernels are built for AVX-512, AVX2 and plain C++; each further target would cost compile time alone.
-    "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4|HWY_AVX3_DL)")
+    # Kernels are built for AVX-512, AVX2, NEON and plain C++. They keep arrays of vectors, which SVE lacks.
+    "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4|HWY_AVX3_DL|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
 target_link_libraries(echolux_core PUBLIC fmt::fmt hwy::hwy
     PRIVATE HDF5::HDF5 TBB::tbb PkgConfig::deflate $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp>)

@@ -85,6 +85,8 @@ Config Config::operator[](std::string_view key) const {
     fail(fmt::format("the setting {} is missing", key));
 }
 
+bool Config::has(std::string_view key) const { return is_map() && find_entry(*node_, key) != node_->children.end(); }
+
 Config Config::section(std::string_view key) const {
     if (const std::optional<Config> value = find(key)) return *value;
     return Config(std::make_shared<ConfigNode>(

@@ -39,6 +39,8 @@ public:
     /// The setting that a map must have.
     Config operator[](std::string_view key) const;
     std::optional<Config> find(std::string_view key) const;
+    /// Whether this is a map with that key. It does not count as reading it.
+    bool has(std::string_view key) const;
     /// The setting, or an empty map in its place: for a block of optional settings.
     Config section(std::string_view key) const;
     std::vector<std::pair<std::string, Config>> entries() const;

@@ -7,6 +7,7 @@ add_library(echolux_renderer STATIC
     emitters.cpp
     gather.cpp
     glimpses.cpp
+    irradiance_cells.cpp
     labels.cpp
     lamps.cpp
     noise.cpp

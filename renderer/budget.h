@@ -17,16 +17,21 @@ public:
         return options_.paths_per_pixel ? *options_.paths_per_pixel / typical_paths_per_pixel
                                         : 1 / square(relative_error());
     }
-    std::optional<double> paths_per_pixel() const { return options_.paths_per_pixel; }
+    /// The paths asked for over so many pixels, unless an error was asked for instead.
+    std::optional<double> paths(size_t pixels) const {
+        return options_.paths_per_pixel ? std::optional(*options_.paths_per_pixel * pixels) : std::nullopt;
+    }
 
-    /// How many paths reach the error asked for, if a trial with `trial_paths` had this error over the default's.
-    double paths_after_trial(double trial_paths, double trial_error) const {
-        constexpr double margin = 0.82, most_growth = 256;  // the margin is for the bias of sharing
-        return trial_paths * std::min(square(trial_error / (margin * relative_error())), most_growth);
+    /// How many paths reach the error asked for, if a trial with `trial_paths` had this error over the default's,
+    /// and error falls as paths^-convergence.
+    double paths_after_trial(double trial_paths, double trial_error, double convergence) const {
+        constexpr double margin = 0.8, most_growth = 256;  // the margin is for the bias of sharing
+        return trial_paths *
+               std::min(std::pow(trial_error / (margin * relative_error()), 1 / convergence), most_growth);
     }
 
 private:
-    static constexpr double typical_paths_per_pixel = 32;
+    static constexpr double typical_paths_per_pixel = 20;
 
     double relative_error() const { return options_.noise_mm / Spectrum::default_error_mm[0]; }
 

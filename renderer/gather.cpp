@@ -4,13 +4,15 @@
 #include <numeric>
 #include <utility>
 
+#include "renderer/irradiance_cells.h"
+
 namespace echolux {
 namespace {
 
 constexpr int paths_per_batch = 1024;
-/// The Sobol dimensions: the turn and level of the first three directions, the roulette, and the choice of light.
-constexpr std::array<int, 3> spin_dimensions{0, 3, 5};
-constexpr int roulette_dimension = 2, light_dimension = 7;
+/// The Sobol dimensions: the turn and level of the first two directions, the roulette, and the choices of light.
+constexpr std::array<int, 2> spin_dimensions{0, 4};
+constexpr int cell_dimension = 2, roulette_dimension = 3, light_dimension = 6;
 constexpr float survival_per_throughput = 1.2F;
 constexpr float pooled_connections = 4;  // of mean brightness, to one shadow ray
 constexpr float too_late = std::numeric_limits<float>::infinity();
@@ -44,6 +46,23 @@ std::vector<uint16_t> bundle(const Image<float>& points) {
 
 }  // namespace
 
+std::vector<SurfacePoint> feel_around(const Stage& stage, const Launch& launch, int rays, RandomKey key) {
+    const SurfacePoint& surface = launch.surface;
+    const Image<float> points = sobol_points(key, 0, rays, 2), turns = turns_of(points, 0);
+    std::vector<Ray> feelers;
+    for (int i = 0; i < rays; ++i) {
+        const Vec3 direction =
+            surface.scatterer()
+                .sample(surface.incidence(), {turns.at(i, 0), turns.at(i, 1), points.at(i, 1)}, launch.lobe)
+                .to_light;
+        if (dot(direction, surface.face_normal) > 0) feelers.push_back(surface.ray(direction));
+    }
+    std::vector<SurfacePoint> hits;
+    stage.tracer.trace(feelers, hits);
+    std::erase_if(hits, std::logical_not());
+    return hits;
+}
+
 Spin Gatherer::Draws::spin(int sample, int scatterings) {
     if (scatterings >= std::ssize(spin_dimensions)) return Spin::draw(random);
     const Image<float>& turn = turns[scatterings];
@@ -58,7 +77,7 @@ float Gatherer::gather(std::span<const Launch> launches, int paths, RandomKey ke
     const size_t first_point = offsets.below(stage_.lit_points.size()) * std::bit_ceil<size_t>(paths);
     float lost = 0;
     for (int first = 0; first < paths; first += paths_per_batch) {
-        Draws draws{sobol_points(key, first, std::min(paths_per_batch, paths - first), sobol_dimensions),
+        Draws draws{sobol_points(key, first, std::min(paths_per_batch, paths - first), light_dimension + 1),
                     {},
                     Random(key.with("deep").with(first)),
                     first,
@@ -68,20 +87,14 @@ float Gatherer::gather(std::span<const Launch> launches, int paths, RandomKey ke
         connect_lit_points(launches, first_launch + first, first_point + first, draws);
         start_paths(launches, first_launch + first, draws);
         while (!paths_.empty()) {
-            stage_.tracer.trace(rays_, hits_);
+            reach_surfaces(draws);
+            if (cells_ != nullptr) take_from_cells(draws);
             size_t alive = 0;
             for (size_t index = 0; index < paths_.size(); ++index) {
-                const SurfacePoint& point = hits_[index];
-                if (!point) continue;
-                Path& path = paths_[index];
-                const Vec3 from = path.flight.from;
-                path.flight = path.flight.reaching(point);
-                path.density *=
-                    dot(point.face_normal, point.to_viewer) / std::max(length_squared(point.position - from), 1e-12F);
-                if (!point.scatterer().is_specular()) light(path, point, draws);
-                if (const std::optional<Ray> ray = scatter(path, point, draws)) {
+                if (!hits_[index]) continue;
+                if (const std::optional<Ray> ray = scatter(paths_[index], hits_[index], draws)) {
                     rays_[alive] = *ray;
-                    paths_[alive++] = path;
+                    paths_[alive++] = paths_[index];
                 }
             }
             paths_.resize(alive);
@@ -162,11 +175,54 @@ void Gatherer::connect_lit_points(std::span<const Launch> launches, size_t first
     shadow_rays_.resize(kept);
 }
 
+void Gatherer::reach_surfaces(Draws& draws) {
+    stage_.tracer.trace(rays_, hits_);
+    for (size_t index = 0; index < paths_.size(); ++index) {
+        const SurfacePoint& point = hits_[index];
+        if (!point) continue;
+        Path& path = paths_[index];
+        path.density *= dot(point.face_normal, point.to_viewer) /
+                        std::max(length_squared(point.position - path.flight.from), 1e-12F);
+        path.flight = path.flight.reaching(point);
+        path.lobes = Lobes::both;
+        if (!point.scatterer().is_specular()) light(path, point, draws);
+    }
+}
+
+void Gatherer::take_from_cells(Draws& draws) {
+    std::vector<std::pair<size_t, const IrradianceCells::Cell*>> found;
+    found.reserve(paths_.size());
+    sight_lines_.clear();
+    for (size_t index = 0; index < paths_.size(); ++index) {
+        const auto* cell =
+            hits_[index] ? cells_->find(*paths_[index].launch, paths_[index].flight, hits_[index]) : nullptr;
+        if (cell == nullptr) continue;
+        found.emplace_back(index, cell);
+        sight_lines_.push_back(sight_line(hits_[index], cell->anchor));
+    }
+    stage_.tracer.test_blocked(sight_lines_, blocked_);
+    for (size_t k = 0; k < found.size(); ++k) {
+        if (blocked_[k] != 0) continue;
+        Path& path = paths_[found[k].first];
+        const SurfacePoint& point = hits_[found[k].first];
+        path.lobes = Lobes::gloss;
+        const bool is_second_half = draws.is_second_half(path.sample);
+        const IrradianceCells::Half& light = found[k].second->halves[is_second_half ? 1 : 0];
+        const float albedo = point.scatterer().albedo(point.incidence(), Lobes::base).of(point.infrared);
+        const float share = path.weight() * albedo / pi_f * light.irradiance / IrradianceCells::arrivals_per_draw;
+        const float path_m = path.flight.optical_m + stage_.straight_path_m(point.position);
+        const auto draw = static_cast<size_t>(draws.points.at(path.sample, cell_dimension) * IrradianceCells::draws);
+        for (const float excess_m : light.excess_m[draw]) {
+            deposits_.push_back(
+                deposit(*path.launch, path_m + excess_m, share, path.flight.bounces + 1, is_second_half));
+        }
+    }
+}
+
 void Gatherer::light(const Path& path, const SurfacePoint& point, Draws& draws) {
     const auto deposit_of = [&](const Arrival& arrival, float weight) {
         const float radiance = arrival.irradiance * point.reflect_from(arrival.to_light).reflectance.of(point.infrared);
-        return deposit(*path.launch, path.flight.optical_m + arrival.path_m,
-                       weight * radiance * path.scale * path.flight.share / path.survival,
+        return deposit(*path.launch, path.flight.optical_m + arrival.path_m, weight * radiance * path.weight(),
                        path.flight.bounces + arrival.bounces, draws.is_second_half(path.sample));
     };
     const float choice = draws.points.at(path.sample, light_dimension);
@@ -193,6 +249,7 @@ std::optional<Ray> Gatherer::scatter(Path& path, const SurfacePoint& point, Draw
     const RenderLimits& limits = stage_.scene.limits;
     Flight& flight = path.flight;
     if (path.launch->bounces + flight.bounces >= limits.max_bounces) return std::nullopt;
+    if (path.lobes == Lobes::gloss && !point.scatterer().has(Lobes::gloss)) return std::nullopt;
     path.density = 0;
     Vec3 direction;
     if (point.scatterer().is_specular()) {
@@ -202,7 +259,7 @@ std::optional<Ray> Gatherer::scatter(Path& path, const SurfacePoint& point, Draw
         direction = branch.travel;
     } else {
         const Scatterer::Sample sample =
-            point.scatterer().sample(point.incidence(), draws.spin(path.sample, ++path.scatterings));
+            point.scatterer().sample(point.incidence(), draws.spin(path.sample, ++path.scatterings), path.lobes);
         flight.share *= dot(sample.to_light, point.face_normal) > 0 ? sample.weight.of(point.infrared) : 0;
         direction = sample.to_light;
     }

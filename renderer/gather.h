@@ -6,6 +6,8 @@
 
 namespace echolux {
 
+class IrradianceCells;
+
 /// A point that the camera sees, where paths for its indirect light start.
 struct Launch {
     SurfacePoint surface;
@@ -16,6 +18,9 @@ struct Launch {
     float origin_m;  ///< the path from the emitter that counts as no excess
     float weight = 1;
 };
+
+/// The surfaces that so many rays meet, sent out as a launch's lobe would send its paths.
+std::vector<SurfacePoint> feel_around(const Stage& stage, const Launch& launch, int rays, RandomKey key);
 
 /// The light of one path, as the even irradiance that would make the launch's lobe as bright.
 struct Deposit {
@@ -29,7 +34,8 @@ struct Deposit {
 /// Paths advance together, a batch at a time, so that rays go to Embree in packets. One for each thread.
 class Gatherer {
 public:
-    explicit Gatherer(const Stage& stage) : stage_(stage) {}
+    /// With `cells`, paths end where they can take their later light from one.
+    explicit Gatherer(const Stage& stage, const IrradianceCells* cells = nullptr) : stage_(stage), cells_(cells) {}
 
     /// The paths take the launches in turn, and their deposits sum to the launches' weighted mean irradiance.
     /// Returns the irradiance that came too late for max_path_m.
@@ -45,11 +51,14 @@ private:
         float density;       ///< of the first direction, while the path has met nothing else; then 0
         int sample;          ///< the column of its Sobol numbers
         int scatterings = 0;
+        Lobes lobes = Lobes::both;  ///< of the surface that it has reached, those whose light is still to find
+
+        float weight() const { return scale * flight.share / survival; }
     };
     /// The numbers of one batch.
     struct Draws {
         Image<float> points;
-        std::array<Image<float>, 3> turns;
+        std::array<Image<float>, 2> turns;
         Random random;
         int first, paths;
 
@@ -59,14 +68,17 @@ private:
 
     void start_paths(std::span<const Launch> launches, size_t first_launch, Draws& draws);
     void connect_lit_points(std::span<const Launch> launches, size_t first_launch, size_t first_point, Draws& draws);
+    void reach_surfaces(Draws& draws);
     void light(const Path& path, const SurfacePoint& point, Draws& draws);
+    void take_from_cells(Draws& draws);
     std::optional<Ray> scatter(Path& path, const SurfacePoint& point, Draws& draws) const;
     void settle_shadows();
     Deposit deposit(const Launch& launch, float path_m, float irradiance, int bounces, bool is_second_half) const;
 
     const Stage& stage_;
+    const IrradianceCells* cells_;
     std::vector<Path> paths_;
-    std::vector<Ray> rays_, shadow_rays_;
+    std::vector<Ray> rays_, shadow_rays_, sight_lines_;
     std::vector<SurfacePoint> hits_;
     std::vector<Deposit> deposits_, in_doubt_;
     std::vector<uint8_t> blocked_;

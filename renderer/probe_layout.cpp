@@ -50,7 +50,7 @@ struct Probe {
     std::array<Vec3, 3> spacings_per_m;  ///< a symmetric matrix: it turns a step into probe spacings
     float spacings_per_rad;
     float widest_m;
-    Vec3 lifted;
+    SurfacePoint surface;
     uint32_t site;
 
     Vec3 in_spacings(Vec3 step_m) const {
@@ -67,7 +67,6 @@ float crowding(const Stage& stage, const Site& site, std::span<const SurfacePoin
     constexpr float typical_share = 0.25F;
     float indirect = 0;
     for (const SurfacePoint& hit : hits) {
-        if (!hit) continue;
         for (const Source& source : stage.sources) {
             const Arrival arrival = source.shine_on(hit.position);
             indirect +=
@@ -84,17 +83,7 @@ float crowding(const Stage& stage, const Site& site, std::span<const SurfacePoin
 Probe make_probe(const Stage& stage, const Site& site, uint32_t index, const Spacing& spacing, RandomKey key) {
     const Launch& launch = site.launch;
     const SurfacePoint& surface = launch.surface;
-    const Image<float> points = sobol_points(key, 0, feelers, 2), turns = turns_of(points, 0);
-    std::vector<Ray> rays;
-    for (int i = 0; i < feelers; ++i) {
-        const Vec3 direction =
-            surface.scatterer()
-                .sample(surface.incidence(), {turns.at(i, 0), turns.at(i, 1), points.at(i, 1)}, launch.lobe)
-                .to_light;
-        if (dot(direction, surface.face_normal) > 0) rays.push_back(surface.ray(direction));
-    }
-    std::vector<SurfacePoint> hits;
-    stage.tracer.trace(rays, hits);
+    const std::vector<SurfacePoint> hits = feel_around(stage, launch, feelers, key);
 
     const float sharpness = launch.lobe == Lobes::gloss ? std::min(1.0F, 2 * surface.scatterer().roughness()) : 1;
     const float closer = crowding(stage, site, hits);
@@ -102,7 +91,6 @@ Probe make_probe(const Stage& stage, const Site& site, uint32_t index, const Spa
     std::array<Vec3, 3> rates{};
     float even_rate = closer / (spacing.most_rad * launch.range_m);
     for (const SurfacePoint& hit : hits) {
-        if (!hit) continue;
         const float step_m = spacing.per_clearance * sharpness * length(hit.position - surface.position);
         const float rate = closer / (feelers * std::max(step_m, least_m / 2));
         const Vec3 n = hit.face_normal;
@@ -117,7 +105,7 @@ Probe make_probe(const Stage& stage, const Site& site, uint32_t index, const Spa
     Place place(site);
     place.position = surface.position;
     place.normal = surface.normal;
-    return {place, rates, closer / spacing.turn_rad, 1 / even_rate, surface.lifted(), index};
+    return {place, rates, closer / spacing.turn_rad, 1 / even_rate, surface, index};
 }
 
 /// The probes so far, listed in every tile of the image that they reach.
@@ -169,7 +157,9 @@ public:
         std::ranges::sort(found);
         size_t kept = 0;
         for (size_t index = 0; index < found.size() && kept < most; ++index) {
-            if (sees(site, probes_[found[index].probe])) found[kept++] = found[index];
+            // So that no light leaks through a wall.
+            if (!tracer_.is_blocked(sight_line(site.launch.surface, probes_[found[index].probe].surface)))
+                found[kept++] = found[index];
         }
         found.resize(kept);
     }
@@ -181,16 +171,6 @@ private:
         Vec3 normal;
         uint32_t probe;
     };
-
-    /// So that no light leaks through a wall. The line is raised over the bulge of a curved surface.
-    bool sees(const Site& site, const Probe& probe) const {
-        const SurfacePoint& surface = site.launch.surface;
-        const float rise_m =
-            length(probe.lifted - surface.position) * (0.01F + length(probe.place.normal - surface.face_normal) / 4);
-        if (rise_m < surface.margin_m / 10) return true;
-        const Vec3 rise = (surface.face_normal + probe.place.normal) * (rise_m / 2);
-        return !tracer_.is_blocked(segment(surface.lifted() + rise, probe.lifted + rise));
-    }
 
     const Tracer& tracer_;
     const Lens& lens_;

@@ -20,7 +20,8 @@ ExcessBins::ExcessBins(const Stage& stage) : width_m(stage.scene.limits.bin_widt
     }
 }
 
-ProbeRecorder::ProbeRecorder(const Stage& stage, const ExcessBins& bins) : gatherer_(stage), bins_(bins) {
+ProbeRecorder::ProbeRecorder(const Stage& stage, const ExcessBins& bins, const IrradianceCells* cells)
+    : gatherer_(stage, cells), bins_(bins) {
     for (std::vector<double>& histogram : histograms_) histogram.resize(bins.bins.size());
 }
 

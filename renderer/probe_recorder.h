@@ -29,7 +29,7 @@ public:
 /// Gathers probes and bins their light. One for each thread.
 class ProbeRecorder {
 public:
-    ProbeRecorder(const Stage& stage, const ExcessBins& bins);
+    ProbeRecorder(const Stage& stage, const ExcessBins& bins, const IrradianceCells* cells = nullptr);
 
     /// Appends the probe's two histograms to `probes`.
     ProbeSummary record(std::span<const Launch> launches, int paths, RandomKey key, Probes& probes);

@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "core/parallel.h"
+#include "renderer/irradiance_cells.h"
 #include "renderer/patches.h"
 #include "renderer/probe_layout.h"
 #include "renderer/subpixels.h"
@@ -11,7 +12,9 @@
 namespace echolux {
 namespace {
 
-constexpr double trial_paths_per_effort = 7e5;
+constexpr double trial_paths_per_probe = 256, most_trial_paths = 6e5;  // in a default render
+constexpr double cell_paths_per_trial_path = 2.5;
+constexpr double convergence = 0.57;  // Sobol points make error fall a little faster than the root of their number
 constexpr int least_paths = 16, most_paths = 1 << 24;
 
 /// Fills in the draft's returns, and gives the patches that need indirect light.
@@ -77,14 +80,14 @@ std::vector<int> allot_paths(std::span<const float> effects, double total_paths)
     return paths;
 }
 
-void gather_probes(const Stage& stage, std::span<const Launch> launches, std::span<const int> paths, RandomKey key,
-                   Progress progress, LightDraft& draft) {
+void gather_probes(const Stage& stage, const IrradianceCells& cells, std::span<const Launch> launches,
+                   std::span<const int> paths, RandomKey key, Progress progress, LightDraft& draft) {
     constexpr size_t probes_per_task = 16;
     const ExcessBins bins(stage);
     std::vector<Probes> blocks((launches.size() + probes_per_task - 1) / probes_per_task);
     draft.probes.resize(launches.size());
     parallel_for(blocks.size(), [&](size_t block) {
-        ProbeRecorder recorder(stage, bins);
+        ProbeRecorder recorder(stage, bins, &cells);
         for (size_t probe = block * probes_per_task; probe < std::min(launches.size(), (block + 1) * probes_per_task);
              ++probe) {
             draft.probes[probe] =
@@ -131,26 +134,32 @@ LightDraft render_shared_light(const Stage& stage, const Budget& budget, RandomK
         return lay_out_probes(stage, sites, draft.light.returns.size(), budget.effort(), key.with("layout"));
     }();
     draft.light.links = std::move(layout.links);
-    const auto gather = [&](const char* stage_name, std::span<const float> effects, double total_paths) {
+
+    const std::vector<float> served = pixels_served(draft.light.links, layout.probes.size());
+    const std::optional<double> asked_paths = budget.paths(lens.pixel_count());
+    const double trial_paths =
+        asked_paths ? *asked_paths / 12
+                    : budget.effort() * std::min(most_trial_paths, trial_paths_per_probe * served.size());
+    const IrradianceCells cells(stage, layout.probes, served, cell_paths_per_trial_path * trial_paths, budget.effort(),
+                                key.with("cells"), listener);
+    const auto gather = [&](const char* name, std::span<const float> effects, double total_paths) {
         const std::vector<int> paths = allot_paths(effects, total_paths);
         draft.paths = std::accumulate(paths.begin(), paths.end(), 0.0);
-        gather_probes(stage, layout.probes, paths, key.with(stage_name),
-                      {listener, stage_name, static_cast<size_t>(draft.paths)}, draft);
+        gather_probes(stage, cells, layout.probes, paths, key.with(name),
+                      {listener, name, static_cast<size_t>(draft.paths)}, draft);
     };
 
     // A short trial shows where the error is and how large. Its paths are dropped, so that what it decides adds no
     // bias.
-    const double asked_paths = budget.paths_per_pixel().value_or(0) * lens.pixel_count();
-    const double trial_paths = budget.effort() * std::min(trial_paths_per_effort, 256.0 * layout.probes.size());
-    gather("trial", pixels_served(draft.light.links, layout.probes.size()),
-           asked_paths > 0 ? asked_paths / 12 : trial_paths);
+    gather("trial", served, trial_paths);
     const NoiseSurvey trial = survey_noise(draft);
     std::vector<float> effects = smoothed_deviations(draft);
     for (size_t probe = 0; probe < effects.size(); ++probe) effects[probe] *= trial.leverage[probe];
     // A probe's noise is the same over all its pixels and cannot be averaged away, so easy scenes get more than enough.
     const double needed_paths =
-        std::max(budget.paths_after_trial(draft.paths, trial.relative_error()), 6 * trial_paths);
-    gather("indirect light", effects, asked_paths > 0 ? asked_paths : needed_paths);
+        std::max(budget.paths_after_trial(draft.paths, trial.relative_error(), convergence), 4 * trial_paths);
+    gather("indirect light", effects, asked_paths ? *asked_paths - cells.paths() : needed_paths);
+    draft.paths += cells.paths();
     return draft;
 }
 

@@ -69,6 +69,13 @@ inline Ray segment(Vec3 from, Vec3 to) {
     return {from, (to - from) / distance_m, distance_m * (1 - 1e-5F)};
 }
 
+/// The line by which two nearby points of a surface see each other, raised over its bulge if it is curved.
+inline Ray sight_line(const SurfacePoint& a, const SurfacePoint& b) {
+    const float rise_m = length(a.position - b.position) * (0.01F + length(a.face_normal - b.face_normal) / 4);
+    const Vec3 rise = (a.face_normal + b.face_normal) * (rise_m / 2);
+    return segment(a.lifted() + rise, b.lifted() + rise);
+}
+
 /// The scene's surfaces at one instant, ready for rays. The only code that sees Embree.
 class Tracer {
 public:

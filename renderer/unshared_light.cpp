@@ -94,13 +94,13 @@ LightDraft render_unshared_light(const Stage& stage, const Budget& budget, Rando
     const Image<uint16_t> rays = plan_subpixels(stage, budget.effort(), key.with("survey"));
     const auto paths_from_trial = [&] {
         constexpr int trial_rows = 16;
-        const double paths = std::max(64.0, 128 * budget.effort());
+        const double paths = std::max(64.0, 256 * budget.effort());
         const LightDraft trial =
             render_rows(stage, rays, std::max(2, rays.height() / trial_rows), paths, key.with("trial"), listener);
-        return budget.paths_after_trial(paths, survey_noise(trial).relative_error());
+        return budget.paths_after_trial(paths, survey_noise(trial).relative_error(), 0.5);
     };
-    return render_rows(stage, rays, 1, budget.paths_per_pixel() ? *budget.paths_per_pixel() : paths_from_trial(), key,
-                       listener);
+    const std::optional<double> asked_paths = budget.paths(1);
+    return render_rows(stage, rays, 1, asked_paths ? *asked_paths : paths_from_trial(), key, listener);
 }
 
 std::vector<std::complex<double>> sum_unshared_paths(const Stage& stage, const Budget& budget, RandomKey key,
@@ -128,7 +128,7 @@ std::vector<std::complex<double>> sum_unshared_paths(const Stage& stage, const B
                 }
                 Returns returns;
                 Gatherer gatherer(stage);
-                for_each_patch(stage, pixel, budget.paths_per_pixel().value_or(0), key.with("paths"), returns,
+                for_each_patch(stage, pixel, budget.paths(1).value_or(0), key.with("paths"), returns,
                                [&](const Gathering& gathering, size_t carrier) {
                                    gatherer.gather(gathering.launches, gathering.paths, gathering.key,
                                                    [&](std::span<const Deposit> deposits) {

@@ -116,33 +116,65 @@ struct Corner {
     }
 };
 
-TEST(Accuracy, SharingLeavesNoBiasInAnyBandOfACorner) {
-    const Transient transient =
-        render(parse_scene(view_along_z(512, 424, 70) + fmt::format(R"(
-render: {{max_bounces: 2}}
+Scene corner_scene() {
+    return parse_scene(view_along_z(512, 424, 70) + fmt::format(R"(
 objects:
   - {{quad: [[0, -2, 2.5], [0, 2, 2.5], [-{0}, 2, {1}], [-{0}, -2, {1}]], material: {{albedo: 0.6}}}}
   - {{quad: [[0, -2, 2.5], [0, 2, 2.5], [{0}, 2, {1}], [{0}, -2, {1}]], material: {{albedo: 0.6}}}})",
-                                                                    std::sqrt(2.0), 2.5 - std::sqrt(2.0))));
-    const LayerPhasors layers = reduce_to_phasors(transient.light, usual_hz);
-    // Each band is one column on either side: from 0.5 cm off the crease, through 5 cm at 5 columns, to 1.4 m.
-    for (const int column : {0, 1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 96, 128, 192, 250}) {
+                                                                std::sqrt(2.0), 2.5 - std::sqrt(2.0)));
+}
+
+/// Checks a default render's mean range error in bands of one column on either side of the crease. Columns are 1 cm
+/// apart there. `truth(pixels, rendered layers)` gives the true phasors in the bottom right quarter; the others mirror
+/// it.
+template <typename Truth>
+void expect_no_band_biased(const Scene& scene, const std::vector<int>& columns, Truth truth) {
+    const LayerPhasors layers = reduce_to_phasors(render(scene).light, usual_hz);
+    std::vector<Pixel> pixels;
+    for (const int column : columns) {
+        for (int y = 216; y < 424; y += 8) pixels.push_back({256 + column, y});
+    }
+    const std::vector<Complex> expected = truth(pixels, layers);
+    const size_t rows = pixels.size() / columns.size();
+    for (size_t band = 0; band < columns.size(); ++band) {
         std::array<Mean, 3> bias_mm;
-        for (int y = 4; y < 424; y += 8) {
-            const Vec3d ray = transient.lens.ray(256 + column, y);
-            const std::array<Complex, 3> indirect = Corner::two_bounce(ray * (Corner::crease_z_m / (ray.x + ray.z)));
-            for (const int x : {256 + column, 255 - column}) {
-                for (int f = 0; f < 3; ++f) {
-                    bias_mm[f].add(range_error_mm(total_phasor(layers, f, x, y),
-                                                  layer_phasor(layers, direct_layer, f, x, y) + indirect[f],
-                                                  usual_hz[f]));
-                }
+        for (size_t p = band * rows; p < (band + 1) * rows; ++p) {
+            const auto [x, y] = pixels[p];
+            for (const Pixel seen : {pixels[p], {511 - x, y}, {x, 423 - y}, {511 - x, 423 - y}}) {
+                for (int f = 0; f < 3; ++f)
+                    bias_mm[f].add(
+                        range_error_mm(total_phasor(layers, f, seen.x, seen.y), expected[3 * p + f], usual_hz[f]));
             }
         }
-        fmt::print("column {:3}: bias {:+.2f} {:+.2f} {:+.2f} mm\n", column, bias_mm[0].value(), bias_mm[1].value(),
-                   bias_mm[2].value());
+        fmt::print("column {:3}: bias {:+.2f} {:+.2f} {:+.2f} mm\n", columns[band], bias_mm[0].value(),
+                   bias_mm[1].value(), bias_mm[2].value());
         for (const Mean& bias : bias_mm) EXPECT_LT(std::abs(bias.value()), 1);
     }
+}
+
+TEST(Accuracy, TwoBouncesInACornerMatchQuadratureInEveryBand) {
+    Scene scene = corner_scene();
+    scene.limits.max_bounces = 2;
+    expect_no_band_biased(scene, {0, 1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 96, 128, 192, 250},
+                          [&](std::span<const Pixel> pixels, const LayerPhasors& layers) {
+                              std::vector<Complex> phasors;
+                              for (const auto [x, y] : pixels) {
+                                  const Vec3d ray = scene.view.lens.ray(x, y);
+                                  const std::array<Complex, 3> indirect =
+                                      Corner::two_bounce(ray * (Corner::crease_z_m / (ray.x + ray.z)));
+                                  for (int f = 0; f < 3; ++f)
+                                      phasors.push_back(layer_phasor(layers, direct_layer, f, x, y) + indirect[f]);
+                              }
+                              return phasors;
+                          });
+}
+
+TEST(Accuracy, AllBouncesInACornerMatchUnsharedPathsInEveryBand) {
+    const Scene scene = corner_scene();
+    expect_no_band_biased(scene, {0, 2, 4, 8, 16, 32, 64, 128, 250},
+                          [&](std::span<const Pixel> pixels, const LayerPhasors& /*layers*/) {
+                              return trace_exact_phasors(scene, pixels, usual_hz, 32768, 1);
+                          });
 }
 
 TEST(Accuracy, NoLightLeaksThroughAThinWall) {

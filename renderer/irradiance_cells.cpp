@@ -1,0 +1,141 @@
+#include "renderer/irradiance_cells.h"
+
+#include <numeric>
+
+#include "core/parallel.h"
+
+namespace echolux {
+namespace {
+
+constexpr double size_per_distance = 0.1;     // of the median distance from a probe to what it sees
+constexpr float least_distance_cells = 2.5F;  // nearer than this, a cell's blur would show
+constexpr int least_paths_per_seed = 8;
+constexpr size_t least_seeds = 2;
+constexpr double most_seeds = 1 << 20;
+constexpr int bounces_at_cell = 2;
+
+struct Seed {
+    SurfacePoint surface;
+    Flight flight;
+};
+
+/// Where rays from the probes land.
+std::vector<Seed> sow(const Stage& stage, std::span<const Launch> probes, std::span<const float> importance,
+                      double count, RandomKey key) {
+    const double total = std::accumulate(importance.begin(), importance.end(), 0.0);
+    std::vector<std::vector<Seed>> by_probe(probes.size());
+    parallel_for(probes.size(), [&](size_t probe) {
+        const int rays = static_cast<int>(count * importance[probe] / total + Random(key.with(probe)).uniform());
+        const Flight flight{.from = probes[probe].surface.position, .index = probes[probe].index};
+        for (const SurfacePoint& hit : feel_around(stage, probes[probe], rays, key.with(probe)))
+            by_probe[probe].push_back({hit, flight.reaching(hit)});
+    });
+    std::vector<Seed> seeds;
+    for (const std::vector<Seed>& some : by_probe) seeds.insert(seeds.end(), some.begin(), some.end());
+    return seeds;
+}
+
+IrradianceCells::Half summarise(std::span<Deposit> deposits) {
+    std::ranges::sort(deposits, {}, &Deposit::excess_m);
+    constexpr int draws = IrradianceCells::draws, quantiles = IrradianceCells::arrivals_per_draw * draws;
+    double total = 0;
+    for (const Deposit& deposit : deposits) total += deposit.irradiance;
+    IrradianceCells::Half half{2 * static_cast<float>(total)};
+    double before = 0;
+    int quantile = 0;
+    for (const Deposit& deposit : deposits) {
+        before += deposit.irradiance;
+        for (; quantile < quantiles && (quantile + 0.5) * total <= before * quantiles; ++quantile) {
+            half.excess_m[quantile % draws][quantile / draws] = deposit.excess_m;
+        }
+    }
+    return half;
+}
+
+}  // namespace
+
+IrradianceCells::IrradianceCells(const Stage& stage, std::span<const Launch> probes, std::span<const float> importance,
+                                 double paths, double effort, RandomKey key, const ProgressListener& listener)
+    : stage_(stage) {
+    if (stage.scene.limits.max_bounces <= bounces_at_cell || paths < 1) return;
+    const double seed_count = std::min(paths / least_paths_per_seed, most_seeds);
+    paths_per_seed_ = 2 * std::lrint(paths / seed_count / 2);
+    std::vector<Seed> seeds = sow(stage, probes, importance, seed_count, key.with("seeds"));
+    if (seeds.empty()) return;
+    std::vector<float> distances_m(seeds.size());
+    std::ranges::transform(seeds, distances_m.begin(), [](const Seed& seed) { return seed.flight.optical_m; });
+    const auto median = distances_m.begin() + distances_m.size() / 2;
+    std::ranges::nth_element(distances_m, median);
+    size_m_ = std::max(1e-4, *median * size_per_distance * std::min(std::pow(effort, -0.25), 2.0));
+
+    std::vector<std::vector<SurfacePoint>> members;
+    for (const Seed& seed : seeds) {
+        if (!can_serve(bounces_at_cell, seed.flight, seed.surface)) continue;
+        const auto [entry, is_new] = by_address_.try_emplace(address(seed.surface), members.size());
+        if (is_new) members.emplace_back();
+        members[entry->second].push_back(seed.surface);
+    }
+    seeds = {};
+    std::erase_if(by_address_, [&](const auto& entry) { return members[entry.second].size() < least_seeds; });
+    for (const auto& [address, cell] : by_address_) paths_ += members[cell].size() * paths_per_seed_;
+
+    cells_.resize(members.size());
+    Progress progress(listener, "later light", members.size());
+    constexpr size_t cells_per_task = 32;
+    parallel_for((members.size() + cells_per_task - 1) / cells_per_task, [&](size_t task) {
+        Gatherer gatherer(stage);
+        for (size_t cell = task * cells_per_task; cell < std::min(members.size(), (task + 1) * cells_per_task);
+             ++cell) {
+            if (members[cell].size() >= least_seeds) cells_[cell] = fill(gatherer, members[cell], key.with(cell));
+            progress.advance();
+        }
+    });
+}
+
+IrradianceCells::Cell IrradianceCells::fill(Gatherer& gatherer, std::span<const SurfacePoint> seeds,
+                                            RandomKey key) const {
+    Vec3 middle;
+    for (const SurfacePoint& seed : seeds) middle += seed.position / seeds.size();
+    Cell cell{*std::ranges::min_element(
+        seeds, {}, [&](const SurfacePoint& seed) { return length_squared(seed.position - middle); })};
+    std::vector<Launch> launches;
+    for (SurfacePoint seed : seeds) {
+        if (seed.position != cell.anchor.position && stage_.tracer.is_blocked(sight_line(seed, cell.anchor))) continue;
+        seed.to_viewer = seed.normal;  // a base lobe's light is the same from all sides
+        launches.push_back({seed, Lobes::base, bounces_at_cell, 1, 0, stage_.straight_path_m(seed.position)});
+    }
+    std::array<std::vector<Deposit>, 2> halves;
+    const float lost =
+        gatherer.gather(launches, seeds.size() * paths_per_seed_, key, [&](std::span<const Deposit> deposits) {
+            for (const Deposit& deposit : deposits) halves[deposit.is_second_half ? 1 : 0].push_back(deposit);
+        });
+    for (const int half : {0, 1}) {
+        halves[half].push_back({.excess_m = std::numeric_limits<float>::infinity(), .irradiance = lost / 2});
+        cell.halves[half] = summarise(halves[half]);
+    }
+    return cell;
+}
+
+/// Under a bounce limit, a cell's light is right only for paths that come to it with as many bounces left.
+bool IrradianceCells::can_serve(int bounces, const Flight& flight, const SurfacePoint& point) const {
+    return flight.optical_m > least_distance_cells * size_m_ && flight.index == 1 &&
+           point.scatterer().has(Lobes::base) &&
+           (bounces == bounces_at_cell || stage_.scene.limits.max_bounces == RenderLimits::no_bounce_limit);
+}
+
+uint64_t IrradianceCells::address(const SurfacePoint& point) const {
+    uint64_t bits = 0;
+    const Vec3 place = point.position / size_m_, facing = point.normal * 1.3F;
+    for (const float coordinate : {place.x, place.y, place.z}) bits = bits << 19 | (std::llrint(coordinate) & 0x7ffff);
+    for (const float component : {facing.x, facing.y, facing.z}) bits = bits << 2 | (std::llrint(component) + 1);
+    return bits;
+}
+
+const IrradianceCells::Cell* IrradianceCells::find(const Launch& launch, const Flight& flight,
+                                                   const SurfacePoint& point) const {
+    if (by_address_.empty() || !can_serve(launch.bounces + flight.bounces, flight, point)) return nullptr;
+    const auto entry = by_address_.find(address(point));
+    return entry == by_address_.end() ? nullptr : &cells_[entry->second];
+}
+
+}  // namespace echolux
