@@ -190,29 +190,42 @@ void Gatherer::reach_surfaces(Draws& draws) {
 }
 
 void Gatherer::take_from_cells(Draws& draws) {
-    std::vector<std::pair<size_t, const IrradianceCells::Cell*>> found;
+    struct Found {
+        size_t path;
+        const SurfacePoint* anchor;
+        const float* irradiance;
+        const std::array<float, IrradianceCells::arrivals_per_draw>* excess_m;
+    };
+    std::vector<Found> found;
     found.reserve(paths_.size());
-    sight_lines_.clear();
     for (size_t index = 0; index < paths_.size(); ++index) {
         const auto* cell =
             hits_[index] ? cells_->find(*paths_[index].launch, paths_[index].flight, hits_[index]) : nullptr;
         if (cell == nullptr) continue;
-        found.emplace_back(index, cell);
-        sight_lines_.push_back(sight_line(hits_[index], cell->anchor));
+        const int sample = paths_[index].sample;
+        const IrradianceCells::Half& half = cell->halves[draws.is_second_half(sample) ? 1 : 0];
+        const auto draw = static_cast<size_t>(draws.points.at(sample, cell_dimension) * IrradianceCells::draws);
+        found.push_back({index, &cell->anchor, &half.irradiance, &half.excess_m[draw]});
+        // The cells outgrow the processor's cache.
+        __builtin_prefetch(found.back().anchor);
+        __builtin_prefetch(found.back().irradiance);
+        __builtin_prefetch(found.back().excess_m);
     }
+    sight_lines_.clear();
+    for (const Found& one : found) sight_lines_.push_back(sight_line(hits_[one.path], *one.anchor));
     stage_.tracer.test_blocked(sight_lines_, blocked_);
     for (size_t k = 0; k < found.size(); ++k) {
         if (blocked_[k] != 0) continue;
-        Path& path = paths_[found[k].first];
-        const SurfacePoint& point = hits_[found[k].first];
+        Path& path = paths_[found[k].path];
+        const SurfacePoint& point = hits_[found[k].path];
         path.lobes = Lobes::gloss;
         const bool is_second_half = draws.is_second_half(path.sample);
-        const IrradianceCells::Half& light = found[k].second->halves[is_second_half ? 1 : 0];
+
         const float albedo = point.scatterer().albedo(point.incidence(), Lobes::base).of(point.infrared);
-        const float share = path.weight() * albedo / pi_f * light.irradiance / IrradianceCells::arrivals_per_draw;
+        const float share = path.weight() * albedo / pi_f * *found[k].irradiance / IrradianceCells::arrivals_per_draw;
         const float path_m = path.flight.optical_m + stage_.straight_path_m(point.position);
-        const auto draw = static_cast<size_t>(draws.points.at(path.sample, cell_dimension) * IrradianceCells::draws);
-        for (const float excess_m : light.excess_m[draw]) {
+
+        for (const float excess_m : *found[k].excess_m) {
             deposits_.push_back(
                 deposit(*path.launch, path_m + excess_m, share, path.flight.bounces + 1, is_second_half));
         }

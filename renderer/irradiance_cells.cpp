@@ -1,6 +1,8 @@
 #include "renderer/irradiance_cells.h"
 
+#include <bit>
 #include <numeric>
+#include <unordered_map>
 
 #include "core/parallel.h"
 
@@ -69,15 +71,21 @@ IrradianceCells::IrradianceCells(const Stage& stage, std::span<const Launch> pro
     size_m_ = std::max(1e-4, *median * size_per_distance * std::min(std::pow(effort, -0.25), 2.0));
 
     std::vector<std::vector<SurfacePoint>> members;
+    std::unordered_map<uint64_t, size_t> by_address;
     for (const Seed& seed : seeds) {
         if (!can_serve(bounces_at_cell, seed.flight, seed.surface)) continue;
-        const auto [entry, is_new] = by_address_.try_emplace(address(seed.surface), members.size());
+        const auto [entry, is_new] = by_address.try_emplace(address(seed.surface), members.size());
         if (is_new) members.emplace_back();
         members[entry->second].push_back(seed.surface);
     }
     seeds = {};
-    std::erase_if(by_address_, [&](const auto& entry) { return members[entry.second].size() < least_seeds; });
-    for (const auto& [address, cell] : by_address_) paths_ += members[cell].size() * paths_per_seed_;
+    std::erase_if(members, [](const auto& cell) { return cell.size() < least_seeds; });
+    slots_.resize(std::bit_ceil(2 * members.size() + 1));
+    for (int cell = 0; cell < std::ssize(members); ++cell) {
+        const uint64_t place = address(members[cell][0]);
+        slots_[slot_of(place)] = {place, cell};
+        paths_ += members[cell].size() * paths_per_seed_;
+    }
 
     cells_.resize(members.size());
     Progress progress(listener, "later light", members.size());
@@ -86,7 +94,7 @@ IrradianceCells::IrradianceCells(const Stage& stage, std::span<const Launch> pro
         Gatherer gatherer(stage);
         for (size_t cell = task * cells_per_task; cell < std::min(members.size(), (task + 1) * cells_per_task);
              ++cell) {
-            if (members[cell].size() >= least_seeds) cells_[cell] = fill(gatherer, members[cell], key.with(cell));
+            cells_[cell] = fill(gatherer, members[cell], key.with(cell));
             progress.advance();
         }
     });
@@ -131,11 +139,17 @@ uint64_t IrradianceCells::address(const SurfacePoint& point) const {
     return bits;
 }
 
+size_t IrradianceCells::slot_of(uint64_t address) const {
+    size_t slot = mix_bits(address) & (slots_.size() - 1);
+    while (slots_[slot].cell >= 0 && slots_[slot].address != address) slot = (slot + 1) & (slots_.size() - 1);
+    return slot;
+}
+
 const IrradianceCells::Cell* IrradianceCells::find(const Launch& launch, const Flight& flight,
                                                    const SurfacePoint& point) const {
-    if (by_address_.empty() || !can_serve(launch.bounces + flight.bounces, flight, point)) return nullptr;
-    const auto entry = by_address_.find(address(point));
-    return entry == by_address_.end() ? nullptr : &cells_[entry->second];
+    if (cells_.empty() || !can_serve(launch.bounces + flight.bounces, flight, point)) return nullptr;
+    const int cell = slots_[slot_of(address(point))].cell;
+    return cell < 0 ? nullptr : &cells_[cell];
 }
 
 }  // namespace echolux

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <unordered_map>
-
 #include "core/progress.h"
 #include "renderer/gather.h"
 
@@ -36,13 +34,19 @@ public:
 private:
     bool can_serve(int bounces, const Flight& flight, const SurfacePoint& point) const;
     uint64_t address(const SurfacePoint& point) const;
+    size_t slot_of(uint64_t address) const;
     Cell fill(Gatherer& gatherer, std::span<const SurfacePoint> seeds, RandomKey key) const;
 
     const Stage& stage_;
     float size_m_ = 0;
     size_t paths_ = 0, paths_per_seed_ = 0;
     std::vector<Cell> cells_;
-    std::unordered_map<uint64_t, uint32_t> by_address_;
+    /// Open addressing, since a lookup is made for every path and chained buckets would miss the cache twice.
+    struct Slot {
+        uint64_t address = 0;
+        int cell = -1;
+    };
+    std::vector<Slot> slots_;
 };
 
 }  // namespace echolux

@@ -36,7 +36,7 @@ public:
 
     size_t size() const { return routes_.size(); }
     /// The light of one route at a point, if it gets there unblocked.
-    std::optional<Arrival> shine_on(size_t route, const SurfacePoint& target) const;
+    std::optional<Arrival> shine_on(size_t index, const SurfacePoint& target) const;
     /// The same from a route picked at random, over its chance.
     std::optional<Arrival> sample(float uniform, const SurfacePoint& target) const;
     /// Whether a route accounts for this light.

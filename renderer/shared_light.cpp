@@ -74,7 +74,7 @@ std::vector<int> allot_paths(std::span<const float> effects, double total_paths)
     std::vector<int> paths(effects.size(), least_paths);
     for (size_t probe = 0; total_claim > 0 && probe < paths.size(); ++probe) {
         const double wanted = std::clamp<double>(total_paths * claims[probe] / total_claim, least_paths, most_paths);
-        const double step = std::bit_floor(static_cast<unsigned>(wanted)) / 2;
+        const double step = std::bit_floor(static_cast<unsigned>(wanted)) / 2.0;
         paths[probe] = static_cast<int>(std::round(wanted / step) * step);
     }
     return paths;
