@@ -2,6 +2,7 @@ find_package(CLI11 REQUIRED)
 
 add_executable(echolux
     command_line.cpp
+    data_commands.cpp
     main.cpp
     terminal.cpp
 )

@@ -1,8 +1,8 @@
 #include "apps/command_line.h"
 
 #include <CLI/CLI.hpp>
-#include <charconv>
 
+#include "apps/parse_number.h"
 #include "core/error.h"
 #include "core/parallel.h"
 
@@ -14,18 +14,7 @@ constexpr Bounds thread_counts{0, 4096};
 template <typename T>
 T parse_value(const std::string& name, const std::string& word, Bounds bounds) {
     if constexpr (std::is_arithmetic_v<T>) {
-        T value{};
-        const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), value);
-        if (error != std::errc() || end != word.data() + word.size() || !std::isfinite(value)) {
-            const char* kind = std::is_unsigned_v<T> ? "a whole number from 0" : "a whole number";
-            reject("{}: expected {}, but found \"{}\"", name, std::is_integral_v<T> ? kind : "a number", word);
-        }
-        if (value < bounds.low || (bounds.excludes_low && value == bounds.low)) {
-            reject("{}: must be {} {:g}, but is {}", name, bounds.excludes_low ? "above" : "at least", bounds.low,
-                   word);
-        }
-        if (value > bounds.high) reject("{}: must be at most {:g}, but is {}", name, bounds.high, word);
-        return value;
+        return parse_number<T>(name, word, bounds);
     } else {
         return word;
     }

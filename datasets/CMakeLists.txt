@@ -1,11 +1,46 @@
+find_package(OpenEXR REQUIRED)
 pkg_check_modules(cairo REQUIRED IMPORTED_TARGET cairo)
 
 add_library(echolux_datasets STATIC
+    augment/augmentation.cpp
+    augment/cutout.cpp
+    augment/framing.cpp
+    augment/motion.cpp
+    augment/motion_labels.cpp
+    augment/paint.cpp
+    augment/plate.cpp
+    augment/stage.cpp
+    augment/texture.cpp
+    augment/textured_view.cpp
+    augment/tiles.cpp
+    augment/warp.cpp
+    augment/warp_gaps.cpp
+    cache.cpp
+    dataset_reader.cpp
+    dataset_writer.cpp
+    decode.cpp
+    dense_histogram.cpp
+    export.cpp
     figures/canvas.cpp
     figures/colours.cpp
     figures/figure.cpp
+    file_kinds.cpp
+    folders.cpp
+    preview.cpp
+    render_for_cameras.cpp
+    samples/fields.cpp
+    samples/record_fields.cpp
+    samples/sampler.cpp
+    samples/take.cpp
+    samples/transient_set.cpp
+    simulate.cpp
+    views/pixel_rays.cpp
+    views/prepared_view.cpp
+    views/resampler.cpp
+    views/surfels.cpp
 )
-target_link_libraries(echolux_datasets PUBLIC echolux_core echolux_scenes PRIVATE PkgConfig::cairo)
+target_link_libraries(echolux_datasets PUBLIC echolux_camera_models echolux_renderer
+    PRIVATE OpenEXR::OpenEXR PkgConfig::cairo)
 
 add_subdirectory(evaluation)
 add_subdirectory(exchange)

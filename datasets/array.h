@@ -3,12 +3,19 @@
 #include <memory>
 #include <span>
 #include <stdexcept>
+#include <string_view>
 #include <utility>
 
 #include "core/image.h"
 #include "core/scalar.h"
 
 namespace echolux {
+
+/// As NumPy names it.
+constexpr std::string_view name_of(Scalar scalar) {
+    return std::array{"uint8", "int8", "int16", "uint16", "int32", "uint32", "int64", "uint64", "float32", "float64"}
+        [static_cast<size_t>(scalar)];
+}
 
 /// Numbers of one kind with a shape, in row-major order. Copies share the memory.
 class Array {
@@ -33,6 +40,14 @@ public:
         if (bytes_.size() != element_count(shape_) * size_of(scalar_)) throw std::logic_error("wrong array shape");
     }
 
+    /// For a caller that writes every byte.
+    static Array unset(Scalar scalar, Shape shape) {
+        const size_t size = element_count(shape) * size_of(scalar);
+        Array array(std::vector<uint8_t, UnsetAllocator<uint8_t>>(size), {size});
+        array.scalar_ = scalar;
+        array.shape_ = std::move(shape);
+        return array;
+    }
     /// Shaped (H, W), or (H, W, n) for pixels of n numbers.
     template <typename T>
     static Array of_image(Image<T> image) {

@@ -14,6 +14,11 @@ namespace echolux {
 inline constexpr const char* dataset_format = "Echolux dataset";
 inline constexpr int dataset_format_version = 1;
 
+/// From the numbers of the field `emitter`.
+inline Emitter emitter_from(const std::array<double, 4>& numbers) {
+    return {{numbers[0], numbers[1], numbers[2]}, numbers[3]};
+}
+
 /// Reads a dataset file one sample at a time, from any thread. A damaged file throws an InputError.
 class DatasetReader {
 public:
@@ -35,6 +40,8 @@ public:
     const Hdf5File& file() const { return file_; }
 
 private:
+    Shape sample_shape(const std::string& field, size_t sample) const;
+
     Hdf5File file_;
     size_t size_ = 0;
     std::vector<std::string> fields_;

@@ -7,6 +7,8 @@ from pathlib import Path
 
 import pytest
 
+import studio
+
 ROOT = Path(__file__).resolve().parent.parent
 BUILD = ROOT / "build"
 
@@ -49,3 +51,18 @@ def data():
     if "ECHOLUX_DATA" not in os.environ:
         pytest.skip("ECHOLUX_DATA is not set")
     return Path(os.environ["ECHOLUX_DATA"])
+
+
+@pytest.fixture(scope="session")
+def small_camera(tmp_path_factory):
+    return studio.save(tmp_path_factory.mktemp("camera") / "small.yaml", studio.camera())
+
+
+@pytest.fixture(scope="session")
+def transients(cli, small_camera, tmp_path_factory):
+    """A folder with a.h5, b.h5 and c.h5: three views of one room, for `small_camera`. Only c has a margin."""
+    scenes, folder = tmp_path_factory.mktemp("scenes"), tmp_path_factory.mktemp("transients")
+    for name, x_m, options in [("a", 0, []), ("b", -0.4, []), ("c", 0.3, ["--margin"])]:
+        scene = studio.save(scenes / f"{name}.yaml", studio.room(camera_x_m=x_m))
+        cli("render", scene, "--camera", small_camera, "--spp", 8, *options, "-o", folder / f"{name}.h5")
+    return folder

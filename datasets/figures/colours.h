@@ -31,4 +31,9 @@ struct Limits {
 /// Spans the finite values, less a `share` of them at each end. The two limits always differ.
 Limits robust_limits(std::span<const float> values, double share = 0.01);
 
+inline Limits even_about_zero(Limits limits) {
+    const double reach = std::max(-limits.low, limits.high);
+    return {-reach, reach};
+}
+
 }  // namespace echolux

@@ -53,10 +53,7 @@ void draw(Canvas& canvas, const PicturePanel& panel, Area room) {
 
 void draw(Canvas& canvas, const MapPanel& panel, Area room) {
     Limits limits = panel.limits ? *panel.limits : robust_limits(panel.values.plane(0));
-    if (!panel.limits && panel.colours == ColourMap::diverging) {
-        limits.high = std::max(-limits.low, limits.high);
-        limits.low = -limits.high;
-    }
+    if (!panel.limits && panel.colours == ColourMap::diverging) limits = even_about_zero(limits);
     Image<Colour> pixels(panel.values.width(), panel.values.height());
     std::ranges::transform(panel.values.plane(0), pixels.values().begin(), [&](float value) {
         return std::isnan(value) ? missing_colour : colour_at(panel.colours, limits.fraction(value));

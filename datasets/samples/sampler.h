@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "camera_models/camera.h"
+#include "camera_models/decoders/decoder.h"
 #include "datasets/augment/augmentation.h"
 #include "datasets/cache.h"
 #include "datasets/field.h"
@@ -23,15 +23,6 @@ struct SampleName {
 using FieldList = std::vector<const Field*>;
 /// One array for each field that was asked for, in the same order.
 using Sample = std::vector<Array>;
-using SharedView = std::shared_ptr<const PreparedView>;
-
-/// The views that one sample may draw on.
-struct SampleViews {
-    SharedView own;
-    /// Each of these may be empty, or give null.
-    std::function<SharedView()> next;
-    std::function<SharedView(Random& random)> any_other;
-};
 
 /// A camera and an augmentation: all that decides how samples of a transient look. Copies are cheap.
 class Sampler {
@@ -44,10 +35,12 @@ public:
     /// A hash of the camera's file.
     RandomKey camera_key() const { return camera_key_; }
 
-    /// The fields of these names. The name "default", or no name at all, stands for the usual ones.
+    /// The fields of these names. "record" stands for the small ones that say how a sample was taken, and "default",
+    /// or no name at all, for those and the usual images.
     FieldList fields(std::span<const std::string> names) const;
-    /// The small fields that say how a sample was taken, which a dataset file always holds.
-    FieldList record_fields() const;
+
+    /// Cached.
+    std::shared_ptr<const Decoder> decoder(const Lens& lens, const Emitter& emitter) const;
 
     /// The view in `cache` for the transient that `name` stands for, or else one made from what `load` gives.
     SharedView view(Cache& cache, RandomKey name, const FieldList& fields,

@@ -21,7 +21,8 @@ public:
     const std::vector<std::filesystem::path>& files() const { return files_; }
     CacheUse cache_use() const { return cache_.use(); }
 
-    Transient load(size_t position) const;
+    /// The whole transient, which shares the cache with the views.
+    std::shared_ptr<const Transient> cached_transient(size_t position) const;
     /// Sample `index` uses the transient at `index` modulo the set's size.
     SampleViews views(const Sampler& sampler, uint64_t index, const FieldList& fields) const;
     Sample sample(const Sampler& sampler, SampleName name, const FieldList& fields) const {
@@ -32,6 +33,7 @@ public:
     std::string fingerprint(const Sampler& sampler) const;
 
 private:
+    Transient load(size_t position) const;
     SharedView view(const Sampler& sampler, size_t position, const FieldList& fields) const;
 
     std::vector<std::filesystem::path> files_;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+#include <memory>
 #include <vector>
 
 #include "camera_models/tof/signal.h"
@@ -45,6 +47,18 @@ struct PreparedView {
     Image<float> diffuse_share;       ///< for texture: the part of each pixel's light that its albedo scales
     Surfels surfels;                  ///< for motion
     std::vector<Silhouette> movable;  ///< for motion
+};
+
+size_t label_bytes(const Labels& labels);
+
+using SharedView = std::shared_ptr<const PreparedView>;
+
+/// The views that one sample may draw on.
+struct SampleViews {
+    SharedView own;
+    /// Each of these may be empty, or give null.
+    std::function<SharedView()> next;
+    std::function<SharedView(Random& random)> any_other;
 };
 
 }  // namespace echolux

@@ -1,0 +1,142 @@
+#include "apps/data_commands.h"
+
+#include "apps/sampler_options.h"
+#include "apps/terminal.h"
+#include "core/error.h"
+#include "core/transient_file.h"
+#include "datasets/decode.h"
+#include "datasets/dense_histogram.h"
+#include "datasets/export.h"
+#include "datasets/file_kinds.h"
+#include "datasets/preview.h"
+#include "datasets/render_for_cameras.h"
+#include "datasets/samples/fields.h"
+#include "datasets/simulate.h"
+#include "scenes/scene_file.h"
+
+namespace echolux {
+namespace {
+
+using std::filesystem::path;
+
+void render_command(CommandLine& line) {
+    path scene_path, output_path;
+    std::vector<std::string> camera_names;
+    RenderOptions options;
+    bool rgb = false, margin = false;
+    line.required("SCENE", &scene_path, "A scene file or Mitsuba XML");
+    line.output(output_path, "The transient to write");
+    line.optional("--camera", &camera_names, "Render through the lens and emitter of these presets or files");
+    line.optional("--noise-mm", &options.noise_mm, "The mean range error to reach at 16 MHz", positive);
+    line.optional("--spp", &options.paths_per_pixel, "Mean indirect paths a pixel, in place of --noise-mm",
+                  {0, 1e6, true});
+    line.optional("--unbiased", &options.unbiased, "Share no light between pixels");
+    line.optional("--rgb", &rgb, "Render a colour image too");
+    line.optional("--margin", &margin, "Render a little past the cameras' field, for motion augmentation");
+    line.seed(options.seed);
+    line.parse();
+    if (rgb) options.rgb_paths_per_pixel = default_rgb_paths_per_pixel;
+
+    std::vector<Camera> cameras;
+    cameras.reserve(camera_names.size());
+    for (const std::string& name : camera_names) cameras.push_back(Camera::load(name));
+    Scene scene = load_scene(scene_path);
+    std::ranges::for_each(scene.warnings, notify);
+    std::vector<path> inputs(camera_names.begin(), camera_names.end());
+    inputs.insert(inputs.end(), scene.source_files.begin(), scene.source_files.end());
+    reject_overwriting(output_path, inputs);
+    OutputFile output(output_path);
+    fit_to_cameras(cameras, margin, scene, options);
+    save_transient(render(scene, options, progress_bar()), output);
+}
+
+void simulate_command(CommandLine& line) {
+    std::vector<path> transients;
+    path output_path;
+    SimulationOptions options;
+    line.required("TRANSIENTS", &transients, "Transient files, or folders of them");
+    line.output(output_path, "The dataset to write");
+    SamplerOptions choice(line);
+    line.optional("--samples", &options.samples_per_transient, "Samples of each transient", {1, 1e7});
+    line.optional("--fields", &options.fields, "What to write; \"echolux info fields\" lists the choices");
+    line.optional("--epoch", &options.epoch, "Each epoch has other noise and augmentation");
+    line.seed(options.seed);
+    line.parse();
+
+    const Sampler sampler = choice.load();
+    // Only a foreground, or a label that looks at the next view, comes back to a transient.
+    const TransientSet set(transients, size_t{256} << 20);
+    reject_overwriting(output_path, set.files());
+    reject_overwriting(output_path, choice.files(sampler));
+    OutputFile output(output_path);
+    simulate(set, sampler, options, output, progress_bar());
+}
+
+void decode_command(CommandLine& line) {
+    path input, output_path;
+    std::string camera;
+    line.required("RAW", &input, "A dataset, or raw frames as HDF5, .npy or one of FLAT's files");
+    line.output(output_path, "The dataset of decoded depth to write");
+    line.required("--camera", &camera, camera_help);
+    line.parse();
+
+    reject_overwriting(output_path, std::array{input, path(camera)});
+    OutputFile output(output_path);
+    decode_file(input, Camera::load(camera), output, progress_bar());
+}
+
+void export_command(CommandLine& line) {
+    ExportRequest request{.progress = progress_bar()};
+    std::string format;
+    line.required("FILE", &request.input, "A transient or a dataset");
+    line.output(request.output, "The file or folder to write");
+    line.optional("--format", &format, "histogram (.h5) or exr for a transient; flat, ply or depth-png for a dataset");
+    line.optional("--bin-width-m", &request.bin_width_m, "The path that one bin of a histogram spans", positive);
+    line.optional("--bins", &request.bins, "How many; by default enough for all the light",
+                  {1, DenseHistogram::max_bins});
+    line.optional("--sample", &request.sample, "Only this sample of a dataset");
+    line.parse();
+    export_file(request, format);
+}
+
+void preview_command(CommandLine& line) {
+    path input, output_path;
+    uint64_t sample = 0;
+    std::vector<double> coordinates;
+    line.required("FILE", &input, "A transient or a dataset");
+    line.output(output_path, "The PNG file to write");
+    line.optional("--sample", &sample, "Which sample of a dataset to show");
+    line.optional("--pixel", &coordinates, "X,Y of a transient's pixel whose impulse response to plot; repeatable",
+                  {0, max_image_side_px});
+    line.parse();
+    if (coordinates.size() % 2 != 0) reject("--pixel: expected a column and a row, as in 120,80");
+    std::vector<Vec2> pixels;
+    for (size_t i = 0; i < coordinates.size(); i += 2) pixels.emplace_back(coordinates[i], coordinates[i + 1]);
+
+    reject_overwriting(output_path, {&input, 1});
+    OutputFile output(output_path);
+    (format_of(input) == transient_format ? preview_transient(input, pixels) : preview_dataset(input, sample))
+        .save(output);
+}
+
+void info_command(CommandLine& line) {
+    std::string name;
+    line.required("FILE", &name, "Any of Echolux's files, a preset's name, or \"fields\" for what a sample can hold");
+    line.parse();
+    fmt::print("{}", name == "fields" ? describe_fields() : describe_file(name));
+}
+
+}  // namespace
+
+std::vector<Command> data_commands() {
+    return {
+        {"render", "Render a scene's impulse response, once for all cameras", render_command},
+        {"simulate", "Make a dataset of raw frames and labels from transients", simulate_command},
+        {"decode", "Turn raw frames into depth with a camera's classical decoder", decode_command},
+        {"preview", "Draw a transient or a sample as a labelled picture", preview_command},
+        {"export", "Write a transient or a dataset in another tool's format", export_command},
+        {"info", "Describe a file, a camera or the fields", info_command},
+    };
+}
+
+}  // namespace echolux

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "core/hdf5_file.h"
+#include "core/output_file.h"
+#include "datasets/samples/sampler.h"
+
+namespace echolux {
+
+/// Writes a dataset file, as docs/datasets.md lays it out, one sample at a time and in any order.
+class DatasetWriter {
+public:
+    DatasetWriter(OutputFile& output, const Camera& camera, size_t samples);
+
+    /// For further attributes.
+    Hdf5File& file() { return file_; }
+    /// Throws an InputError unless the arrays have the shapes of the first sample's.
+    void write(size_t index, const FieldList& fields, const Sample& sample);
+    void commit();
+
+private:
+    void label(const std::string& name, const std::string& unit, const std::string& description);
+
+    OutputFile& output_;
+    const Camera& camera_;
+    size_t samples_;
+    Hdf5File file_;
+    std::vector<Shape> shapes_;
+};
+
+}  // namespace echolux

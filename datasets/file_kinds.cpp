@@ -1,0 +1,132 @@
+#include "datasets/file_kinds.h"
+
+#include <fmt/format.h>
+
+#include <fstream>
+
+#include "camera_models/camera.h"
+#include "core/error.h"
+#include "core/presets.h"
+#include "core/transient_file.h"
+#include "datasets/augment/augmentation.h"
+#include "datasets/dataset_reader.h"
+#include "scenes/scene_file.h"
+
+namespace echolux {
+namespace {
+
+constexpr std::string_view hdf5_signature = "\x89HDF";
+
+std::string line(std::string_view label, std::string_view text) { return fmt::format("  {:<17} {}\n", label, text); }
+
+std::string describe_lens(const Lens& lens) {
+    return line("lens", fmt::format("{}x{} px, focal length {:.2f} px, centre ({:.2f}, {:.2f}){}", lens.width,
+                                    lens.height, lens.fx_px, lens.cx_px, lens.cy_px,
+                                    lens.distortion == Lens{}.distortion ? "" : ", distorted"));
+}
+
+std::string describe_emitter(const Emitter& emitter) {
+    const auto [x_m, y_m, z_m] = emitter.offset_m;
+    return line("emitter", fmt::format("at ({:g}, {:g}, {:g}) m, cone {:g} degrees", x_m, y_m, z_m, emitter.cone_deg));
+}
+
+std::string describe_transient(const Transient& transient) {
+    const RenderReport& report = transient.report;
+    const Light& light = transient.light;
+    std::string text = line("scene", fmt::format("{}, {} objects", transient.scene_id, transient.objects.size())) +
+                       describe_lens(transient.lens);
+    for (const Emitter& emitter : transient.emitters) text += describe_emitter(emitter);
+    text += line("light", fmt::format("{} returns, {} probes{}", light.returns.size(), light.probes.size(),
+                                      report.unbiased ? ", unbiased" : ""));
+    text += line("bandwidth", fmt::format("{:.0f} MHz, in bins of {:g} m", light.probes.bandwidth_hz() / 1e6,
+                                          light.probes.bin_width_m));
+    text += line("render", fmt::format("{:.3g} indirect paths a pixel, seed {}", report.paths_per_pixel, report.seed));
+    for (size_t f = 0; f < report.noise_mm.size(); ++f) {
+        text += line(f == 0 ? "render noise" : "", fmt::format("{:.2f} mm at {:.0f} MHz", report.noise_mm[f],
+                                                               RenderReport::noise_frequencies_hz[f] / 1e6));
+    }
+    text += line("lost energy",
+                 fmt::format("{:.3g}% past {:g} m of path", 100 * report.lost_energy_share, report.max_path_m));
+    if (!transient.rgb.empty()) text += line("colour image", "yes");
+    if (transient.slices.empty()) return text;
+    return text + line("motion", fmt::format("{} slices from {:g} to {:g} s", transient.slices.size(),
+                                             transient.slices.front().time_s, transient.slices.back().time_s));
+}
+
+std::string describe_arrays(const Hdf5File& file, const std::string& group) {
+    std::string text;
+    for (const std::string& member : file.list(group.empty() ? "/" : group)) {
+        const std::string name = group + member;
+        if (!file.is_array(name)) {
+            if (group.empty()) text += describe_arrays(file, name + "/");
+            continue;
+        }
+        text +=
+            fmt::format("  {:<24} {:<18} {:<8} {}\n", name, fmt::format("{}", fmt::join(file.shape(name), "x")),
+                        name_of(file.scalar(name)), file.has_attribute(name, "unit") ? file.text(name, "unit") : "");
+    }
+    return text;
+}
+
+std::string describe_dataset(const DatasetReader& dataset) {
+    const Hdf5File& file = dataset.file();
+    std::string text = line("samples", std::to_string(dataset.size()));
+    for (const char* name : {"seed", "epoch"}) {
+        if (file.has_attribute("/", name)) text += line(name, std::to_string(file.attribute<uint64_t>("/", name)));
+    }
+    if (dataset.size() > 0) text += describe_lens(dataset.lens(0)) + describe_emitter(dataset.emitter(0));
+    return text + "\n" + describe_arrays(file, "");
+}
+
+std::string describe_hdf5(const std::filesystem::path& path) {
+    const std::string format = format_of(path);
+    if (format.empty()) reject("{}: is an HDF5 file, but not one of Echolux's", path.string());
+    const std::string heading = fmt::format("{}: {}, {:.1f} MB\n", path.string(), format, file_size(path) / 1e6);
+    if (format == transient_format) return heading + describe_transient(load_transient(path));
+    if (format == dataset_format) return heading + describe_dataset(DatasetReader(path));
+    return heading + describe_arrays(Hdf5File::open(path), "");
+}
+
+std::string describe_scene(const std::string& name) {
+    const Scene scene = load_scene(name);
+    std::string text = fmt::format("{}: a scene{}\n", name, scene.moves() ? " in motion" : "");
+    text +=
+        line("scene", fmt::format("{}, {} objects", scene.id, scene.objects.size())) + describe_lens(scene.view.lens);
+    for (const Beam& beam : scene.beams) text += describe_emitter(beam);
+    return text;
+}
+
+}  // namespace
+
+bool is_hdf5(const std::filesystem::path& path) {
+    require_file(path);
+    std::string start(hdf5_signature.size(), '\0');
+    std::ifstream(path, std::ios::binary).read(start.data(), start.size());
+    return start == hdf5_signature;
+}
+
+std::string format_of(const std::filesystem::path& path) { return is_hdf5(path) ? Hdf5File::open(path).format() : ""; }
+
+std::string describe_file(const std::string& name) {
+    const auto is_preset = [&](std::string_view kind) {
+        return std::ranges::count(preset_names(kind), lower_case(name)) > 0;
+    };
+    const std::string extension = lower_case(std::filesystem::path(name).extension().string());
+    std::error_code absent;
+    if (extension == ".h5" || (std::filesystem::is_regular_file(name, absent) && is_hdf5(name))) {
+        Hdf5File::open(name);  // says what is wrong with a file that has only the name of one
+        return describe_hdf5(name);
+    }
+    if (extension == ".xml") return describe_scene(name);
+
+    const auto load = [&] {
+        return load_preset_or_file(is_preset("augmentations") ? "augmentations" : "cameras", name);
+    };
+    const auto has = [config = load()](std::string_view key) { return config.find(key).has_value(); };
+    if (has("view")) return describe_scene(name);
+    if (has("type") || has("extends")) return describe(Camera::load(name));
+    if (has("scenes")) return fmt::format("{}: a recipe\n{}\n", name, load().to_yaml());
+    return fmt::format("{}: an augmentation\n{}\n", name, Augmentation::from_config(load()).yaml);
+}
+
+}  // namespace echolux

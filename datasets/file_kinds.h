@@ -1,0 +1,17 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+namespace echolux {
+
+/// Whether the file begins as HDF5 files do. Throws an InputError if it cannot be read.
+bool is_hdf5(const std::filesystem::path& path);
+
+/// The format that one of our HDF5 files names, or nothing for any other file.
+std::string format_of(const std::filesystem::path& path);
+
+/// What `info` prints for a transient, a dataset, another HDF5 file, or a camera's name or file.
+std::string describe_file(const std::string& name);
+
+}  // namespace echolux

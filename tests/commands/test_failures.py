@@ -1,0 +1,126 @@
+"""Bad input, interruptions and full disks: one clear message, and nothing lost or left behind."""
+
+import os
+import pty
+import resource
+import shutil
+import signal
+import time
+
+import numpy as np
+import pytest
+
+import studio
+
+
+@pytest.fixture
+def folder(transients, small_camera, tmp_path, monkeypatch):
+    """The working folder, with t.h5, small.yaml, room.yaml and an old out.h5. A test must leave all as it was."""
+    shutil.copy(transients / "a.h5", tmp_path / "t.h5")
+    shutil.copy(small_camera, tmp_path)
+    studio.save(tmp_path / "room.yaml", studio.room())
+    (tmp_path / "out.h5").write_text("the old output")
+    (tmp_path / "link.h5").symlink_to("t.h5")
+    (tmp_path / "cut.h5").write_bytes((tmp_path / "t.h5").read_bytes()[:20000])
+    (tmp_path / "typo.yaml").write_text("texture:\n  albedo_scal: 1\n")
+    monkeypatch.chdir(tmp_path)
+    before = {path: path.read_bytes() for path in tmp_path.iterdir()}
+    yield tmp_path
+    assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
+
+
+SIMULATE = "simulate t.h5 --camera small.yaml -o out.h5"
+
+
+@pytest.mark.parametrize(
+    ("command", "words"),
+    [
+        ("rendr room.yaml", "did you mean render?"),
+        ("render room.yaml", "--output is required"),
+        ("render absent.yaml -o out.h5", "absent.yaml: No such file"),
+        ("render room.yaml -o out.h5 --spp 0", "--spp: must be above 0"),
+        ("render room.yaml -o out.h5 --noise-mm nan", "expected a number"),
+        ("render room.yaml -o out.h5 --camera kinect", "did you mean kinect2?"),
+        ("render room.yaml -o absent/out.h5", "cannot be written"),
+        ("render room.yaml -o room.yaml", "is also an input"),
+        ("render room.yaml --camera small.yaml -o small.yaml", "is also an input"),
+        (f"{SIMULATE} --seed -1", "expected a whole number from 0"),
+        (f"{SIMULATE} --samples 0", "must be at least 1"),
+        (f"{SIMULATE} --sample 2", "not expected"),
+        (f"{SIMULATE} --fields raw,z", 'there is no field "z"'),
+        (f"{SIMULATE} --augment typo.yaml", "typo.yaml:2:3"),
+        ("simulate t.h5 cut.h5 --camera small.yaml -o out.h5", "cut.h5: is damaged"),
+        ("simulate room.yaml --camera small.yaml -o out.h5", "is not an HDF5 file"),
+        ("simulate t.h5 --camera small.yaml -o link.h5", "is also an input"),
+        ("simulate . --camera small.yaml -o t.h5", "is also an input"),
+        ("simulate t.h5 --camera small.yaml -o small.yaml", "is also an input"),
+        ("decode t.h5 --camera small.yaml -o out.h5", "t.h5: is an Echolux transient"),
+        ("decode t.h5 --camera small.yaml -o ./t.h5", "is also an input"),
+        ("preview t.h5 -o t.h5", "is also an input"),
+        ("preview cut.h5 -o out.h5", "cut.h5: is damaged"),
+        ("export t.h5 -o link.h5", "is also an input"),
+        ("export t.h5 -o out.tif", "give --format"),
+        ("export t.h5 -o out.h5 --bin-width-m 1e-9", "from 1 to 100000 bins"),
+        ("info out.h5", "out.h5: is not an HDF5 file"),
+        ("info absent.h5", "absent.h5: No such file"),
+    ],
+)
+def test_bad_input_gets_one_line(cli, folder, command, words):
+    assert words in cli.refuses(*command.split())
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.parametrize(
+    "command", ["render room.yaml --unbiased --spp 1000000 -o out.h5", f"{SIMULATE} --samples 1000000"]
+)
+def test_a_signal_leaves_no_partial_file(cli, folder, command, stop):
+    with cli.start(*command.split(), "--threads", 1) as process:
+        while not list(folder.glob(".*partial")) and process.poll() is None:
+            time.sleep(0.01)
+        process.send_signal(stop)
+        assert process.wait(60) == -stop
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "render room.yaml --spp 1 -o out.h5",
+        SIMULATE,
+        "export t.h5 -o out.h5",
+        "export t.h5 -o t.exr",
+        "preview t.h5 -o t.png",
+    ],
+)
+def test_a_failed_write_is_status_1(cli, folder, command):
+    def limit_files():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (20000, 20000))
+
+    assert "too large" in cli(*command.split(), status=1, preexec_fn=limit_files).stderr
+
+
+def test_damaged_datasets_never_crash(cli, transients, small_camera, tmp_path):
+    cli("simulate", transients / "a.h5", "--camera", small_camera, "--fields", "raw", "-o", tmp_path / "good.h5")
+    good = np.fromfile(tmp_path / "good.h5", np.uint8)
+    statuses = set()
+    for place in np.random.default_rng(0).integers(0, len(good), 12):
+        np.where(np.arange(len(good)) == place, ~good, good).tofile(tmp_path / "bad.h5")
+        with cli.start("decode", tmp_path / "bad.h5", "--camera", small_camera, "-o", tmp_path / "z.h5") as process:
+            statuses.add(process.wait())
+    assert 2 in statuses and statuses <= {0, 2}
+
+
+def test_only_a_terminal_gets_a_progress_bar(cli, transients, small_camera, tmp_path):
+    command = ["simulate", transients, "--camera", small_camera, "-o", tmp_path / "out.h5"]
+    assert cli(*command).stderr == ""
+    screen, terminal = pty.openpty()
+    with cli.start(*command, stderr=terminal) as process:
+        assert process.wait() == 0
+    shown = os.read(screen, 65536)
+    os.close(screen), os.close(terminal)
+    assert shown.startswith(b"simulating [") and shown.endswith(b"\r\033[K")
+
+
+def test_help_lists_commands_and_options(cli):
+    assert "simulate" in cli("--help").stdout
+    assert "--threads" in cli("simulate", "--help").stdout
+    assert "Usage" in cli(status=2).stderr
