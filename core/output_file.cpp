@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <cstring>
+#include <fstream>
 #include <mutex>
 #include <random>
 #include <set>
@@ -51,6 +52,14 @@ void OutputFile::commit() {
     const std::scoped_lock lock(unfinished_mutex);
     fs::rename(temporary_path_, path_);
     unfinished.erase(temporary_path_);
+}
+
+void OutputFile::write(std::string_view bytes) {
+    std::ofstream file(temporary_path_, std::ios::binary);
+    file << bytes;
+    file.close();
+    if (!file) throw std::system_error(errno, std::generic_category(), path_.string());
+    commit();
 }
 
 void OutputFile::abandon_all() {

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <span>
+#include <string_view>
 
 namespace echolux {
 
@@ -17,6 +18,8 @@ public:
 
     const std::filesystem::path& temporary_path() const { return temporary_path_; }
     void commit();
+    /// All of that, for a file that is already in memory.
+    void write(std::string_view bytes);
 
     /// Removes every unfinished file and lets no more be made or committed. For a process about to die of a signal;
     /// call it from an ordinary thread, not from a handler.
