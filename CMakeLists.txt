@@ -26,6 +26,7 @@ add_subdirectory(renderer)
 add_subdirectory(camera_models)
 add_subdirectory(datasets)
 add_subdirectory(apps)
+add_subdirectory(python)
 
 if(ECHOLUX_TESTS)
     enable_testing()

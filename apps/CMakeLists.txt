@@ -12,3 +12,4 @@ set_source_files_properties(command_line.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
 add_subdirectory(camera_tools)
 add_subdirectory(recipe_tools)
+add_subdirectory(server)

@@ -4,6 +4,7 @@
 #include "apps/command_line.h"
 #include "apps/data_commands.h"
 #include "apps/recipe_tools/commands.h"
+#include "apps/server/serve_command.h"
 #include "apps/terminal.h"
 #include "core/error.h"
 
@@ -14,7 +15,8 @@ enum ExitStatus { done = 0, failed = 1, bad_input = 2 };
 
 std::vector<Command> all_commands() {
     std::vector<Command> commands;
-    for (const std::vector<Command>& tools : {data_commands(), recipe_commands(), camera_commands()}) {
+    for (const std::vector<Command>& tools :
+         {data_commands(), recipe_commands(), server_commands(), camera_commands()}) {
         commands.insert(commands.end(), tools.begin(), tools.end());
     }
     return commands;

@@ -9,7 +9,7 @@ add_library(echolux_datasets STATIC
     augment/motion_labels.cpp
     augment/paint.cpp
     augment/plate.cpp
-    augment/stage.cpp
+    augment/tableau.cpp
     augment/texture.cpp
     augment/textured_view.cpp
     augment/tiles.cpp

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 import studio
+from servers import Server
 
 ROOT = Path(__file__).resolve().parent.parent
 BUILD = ROOT / "build"
@@ -66,3 +67,19 @@ def transients(cli, small_camera, tmp_path_factory):
         scene = studio.save(scenes / f"{name}.yaml", studio.room(camera_x_m=x_m))
         cli("render", scene, "--camera", small_camera, "--spp", 8, *options, "-o", folder / f"{name}.h5")
     return folder
+
+
+@pytest.fixture
+def serve(cli, transients, small_camera):
+    """Starts servers on free loopback ports, and stops them afterwards."""
+    servers = []
+
+    def start(*options, source=transients, camera=small_camera, port=0, token=""):
+        arguments = ["serve", source, "--camera", camera, "--port", port, *options]
+        servers.append(Server(cli.start(*arguments, env=os.environ | {"ECHOLUX_TOKEN": token})))
+        return servers[-1]
+
+    yield start
+    for server in servers:
+        server.process.kill()
+        server.process.communicate()

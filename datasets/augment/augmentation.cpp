@@ -28,19 +28,20 @@ std::vector<Config> one_or_more(const Config& parent, std::string_view key) {
     return value->is_list() ? value->items() : std::vector{*value};
 }
 
-TextureOptions read_texture(const Config& config) {
+std::optional<TextureOptions> read_texture(const Config& config) {
     TextureOptions texture;
     texture.albedo_scale = spread_or(config, "albedo_scale", texture.albedo_scale, {0, 10});
     texture.size_m = spread_or(config, "size_m", texture.size_m, {0.001, 1000});
     for (const Config& name : one_or_more(config, "patterns")) {
-        texture.patterns.push_back(static_cast<Pattern>(name.choice(pattern_names)));
+        texture.patterns.push_back(static_cast<TilePattern>(name.choice(pattern_names)));
     }
     if (const std::optional<Config> folder = config.find("images")) {
         if (!is_directory(folder->path())) folder->fail(folder->path().string() + " is not a folder");
         texture.pictures = files_under(folder->path(), picture_extensions);
         if (texture.pictures.empty()) folder->fail("the folder holds no PNG, JPEG, TGA or BMP picture");
     }
-    if (texture.patterns.empty() && texture.pictures.empty()) texture.patterns = {Pattern::plain};
+    if (texture.patterns.empty() && texture.pictures.empty()) texture.patterns = {TilePattern::plain};
+    if (texture.albedo_scale.low == 1 && texture.albedo_scale.high == 1) return std::nullopt;
     return texture;
 }
 

@@ -18,11 +18,11 @@ struct Spread {
     double draw(Random& random) const { return random.uniform(low, high); }
 };
 
-enum class Pattern { plain, noise, stripes, checks, spots };
+enum class TilePattern { plain, noise, stripes, checks, spots };
 
 struct TextureOptions {
     Spread albedo_scale{0.2, 1};
-    std::vector<Pattern> patterns;
+    std::vector<TilePattern> patterns;
     std::vector<std::filesystem::path> pictures;
     Spread size_m{0.5, 3};  ///< after which a pattern or a picture repeats
 };

@@ -15,7 +15,7 @@ using Palette = std::vector<std::shared_ptr<const Tile>>;
 
 Palette draw_palette(const TextureOptions& options, Random random) {
     Palette palette;
-    for (const Pattern pattern : options.patterns) palette.push_back(Tile::of(pattern));
+    for (const TilePattern pattern : options.patterns) palette.push_back(Tile::of(pattern));
     for (size_t count = 0; count < pictures_per_sample && !options.pictures.empty(); ++count) {
         palette.push_back(Tile::of(options.pictures[random.below(options.pictures.size())]));
     }

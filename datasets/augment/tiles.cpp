@@ -23,10 +23,10 @@ float value_noise(int x, int y, int cells) {
                      ease(y));
 }
 
-float pattern_at(Pattern pattern, int x, int y) {
-    if (pattern == Pattern::stripes) return x / stripe_px % 2;
-    if (pattern == Pattern::checks) return (x / stripe_px + y / stripe_px) % 2;
-    if (pattern == Pattern::spots) return std::clamp(30 * (value_noise(x, y, 16) - 0.62F), 0.0F, 1.0F);
+float pattern_at(TilePattern pattern, int x, int y) {
+    if (pattern == TilePattern::stripes) return x / stripe_px % 2;
+    if (pattern == TilePattern::checks) return (x / stripe_px + y / stripe_px) % 2;
+    if (pattern == TilePattern::spots) return std::clamp(30 * (value_noise(x, y, 16) - 0.62F), 0.0F, 1.0F);
     float sum = 0;
     for (int cells = 4; cells < side; cells *= 2)
         sum += value_noise(x, y, cells) / std::sqrt(static_cast<float>(cells));
@@ -72,8 +72,8 @@ Tile make_tile(Shade shade) {
 
 }  // namespace
 
-std::shared_ptr<const Tile> Tile::of(Pattern pattern) {
-    if (pattern == Pattern::plain) return nullptr;
+std::shared_ptr<const Tile> Tile::of(TilePattern pattern) {
+    if (pattern == TilePattern::plain) return nullptr;
     return table_cache().get(RandomKey(static_cast<int>(pattern)).with("pattern"),
                              [&] { return make_tile([&](int x, int y) { return pattern_at(pattern, x, y); }); });
 }

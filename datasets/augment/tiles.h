@@ -16,7 +16,7 @@ struct Tile {
     std::vector<int32_t> words;
 
     /// Both are cached. A plain pattern has no tile.
-    static std::shared_ptr<const Tile> of(Pattern pattern);
+    static std::shared_ptr<const Tile> of(TilePattern pattern);
     static std::shared_ptr<const Tile> of(const std::filesystem::path& picture);
 
     size_t bytes() const { return words.size() * sizeof(int32_t); }

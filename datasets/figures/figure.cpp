@@ -2,9 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <fstream>
-#include <system_error>
-
 #include "datasets/figures/canvas.h"
 
 namespace echolux {
@@ -173,12 +170,6 @@ std::string Figure::png() const {
     return canvas.png();
 }
 
-void Figure::save(OutputFile& output) const {
-    std::ofstream file(output.temporary_path(), std::ios::binary);
-    file << png();
-    file.close();
-    if (!file) throw std::system_error(errno, std::generic_category(), "cannot write the figure");
-    output.commit();
-}
+void Figure::save(OutputFile& output) const { output.write(png()); }
 
 }  // namespace echolux

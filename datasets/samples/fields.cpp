@@ -26,7 +26,7 @@ Array valid(Draft& draft) {
     return Array::of_image(std::move(hit));
 }
 
-Array raw_direct(Take& take, bool noisy) { return take.expose(*take.stage().direct_light(), noisy); }
+Array raw_direct(Take& take, bool noisy) { return take.expose(*take.tableau().direct_light(), noisy); }
 
 constexpr Field image_fields[] = {
     {"raw", "K,H,W", raw_unit, "What the camera outputs: multipath, motion and noise",
@@ -38,7 +38,7 @@ constexpr Field image_fields[] = {
     {"raw_direct_noisy", "K,H,W", raw_unit, "`raw_direct` through the sensor",
      [](Draft& draft) { return raw_direct(take_of(draft), true); }},
     {"raw_aligned", "K,H,W", raw_unit, "`raw` with every channel taken at the reference instant",
-     [](Draft& draft) { return take_of(draft).expose(*take_of(draft).stage().light(), true); }},
+     [](Draft& draft) { return take_of(draft).expose(*take_of(draft).tableau().light(), true); }},
     {"range_m", "H,W", "m", "True distance from the lens along the pixel's ray; 0 where it meets nothing",
      [](Draft& draft) { return Array::of_image(draft.truth().labels.range_m); }},
     {"z_m", "H,W", "m", "True distance along the optical axis", z_m},
@@ -49,17 +49,17 @@ constexpr Field image_fields[] = {
      "x and y from a pixel to where the point that it sees in this channel is at the reference instant",
      [](Draft& draft) {
          Take& take = take_of(draft);
-         return Array::of_planes(take.framing().apply_to_flow(channel_flow_px(take.stage())));
+         return Array::of_planes(take.framing().apply_to_flow(channel_flow_px(take.tableau())));
      }},
     {"disoccluded", "K,H,W", "mask", "Motion augmentation uncovered a surface here, and made up its light",
      [](Draft& draft) {
          Take& take = take_of(draft);
-         return Array::of_planes(take.framing().apply<uint8_t>(disoccluded(take.stage()).values()));
+         return Array::of_planes(take.framing().apply<uint8_t>(disoccluded(take.tableau()).values()));
      }},
     {"moving", "H,W", "mask", "In some channel, what the pixel sees has moved by over 0.25 px or 2 mm of range",
      [](Draft& draft) {
          Take& take = take_of(draft);
-         return Array::of_image(take.framing().apply<uint8_t>(moving_pixels(take.stage()).values()));
+         return Array::of_image(take.framing().apply<uint8_t>(moving_pixels(take.tableau()).values()));
      }},
 };
 

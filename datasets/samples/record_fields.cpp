@@ -25,13 +25,13 @@ Array camera_settings(Draft& draft) {
 }
 
 Array scene_albedo_scale(Draft& draft) {
-    const std::optional<Retexture>& texture = take_of(draft).stage().texture();
+    const std::optional<Retexture>& texture = take_of(draft).tableau().texture();
     return {std::array{texture ? texture->scene_scale : 1.0F}, {}};
 }
 
 Array camera_motion(Draft& draft) {
     Take& take = take_of(draft);
-    const Movement& camera = take.stage().motion().camera;
+    const Movement& camera = take.tableau().motion().camera;
     return {std::array{take.framing().mirror(camera.velocity_m_s).as<float>(),
                        take.framing().mirror_spin(camera.spin_rad_s).as<float>()},
             {2, 3}};
@@ -39,8 +39,8 @@ Array camera_motion(Draft& draft) {
 
 Array object_motion(Draft& draft) {
     Take& take = take_of(draft);
-    std::vector<Movement> movements = take.stage().motion().objects;
-    if (const auto& foreground = take.stage().foreground()) movements.push_back(foreground->motion.objects[0]);
+    std::vector<Movement> movements = take.tableau().motion().objects;
+    if (const auto& foreground = take.tableau().foreground()) movements.push_back(foreground->motion.objects[0]);
     std::vector<float> rows;
     for (const Movement& movement : movements) {
         rows.push_back(movement.object);
@@ -55,7 +55,7 @@ Array object_motion(Draft& draft) {
 }
 
 Array foreground(Draft& draft) {
-    const auto& front = take_of(draft).stage().foreground();
+    const auto& front = take_of(draft).tableau().foreground();
     if (!front) return floats({0, 0, 0});
     return floats({1.0 * front->motion.objects[0].object, 1.0 * front->cutout.donor_object, front->cutout.scale});
 }

@@ -20,11 +20,11 @@ Take::Take(const Sampler& sampler, const SampleViews& views, SampleName name, co
       framing_(Framing::draw(sampler.augmentation(), views.own->lens, name.key().with("framing"))),
       jitter_(draw_jitter(sampler.augmentation(), Random(name.key().with("jitter")))),
       shot_(sampler.camera(), views.own->lens, name.key().with("camera"), jitter_),
-      stage_(sampler.camera(), sampler.augmentation(), views, name.key()) {}
+      tableau_(sampler.camera(), sampler.augmentation(), views, name.key()) {}
 
 const Truth& Take::truth() {
     if (!truth_) {
-        truth_ = stage_.truth();
+        truth_ = tableau_.truth();
         if (!framing_.changes_nothing()) truth_ = std::make_shared<Truth>(framing_.apply(*truth_));
     }
     return *truth_;
@@ -66,7 +66,7 @@ const Array& Take::whole_frame(Array Frame::* kind) {
                    ((frame_.*which).bytes().empty() && std::ranges::count(fields_, name, &Field::name) > 0);
         };
         const bool clean = needs(&Frame::clean, "raw_clean"), noisy = needs(&Frame::noisy, "raw");
-        const Frame taken = take_frame(clean, noisy, [&](const RawOutput& out) { stage_.expose(shot_, out); });
+        const Frame taken = take_frame(clean, noisy, [&](const RawOutput& out) { tableau_.expose(shot_, out); });
         frame_ = {clean ? taken.clean : frame_.clean, noisy ? taken.noisy : frame_.noisy};
     }
     return frame_.*kind;

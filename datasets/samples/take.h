@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "datasets/augment/stage.h"
+#include "datasets/augment/tableau.h"
 #include "datasets/samples/sampler.h"
 
 namespace echolux {
@@ -21,7 +21,7 @@ public:
     const Framing& framing() const { return framing_; }
     const Jitter& jitter() const { return jitter_; }
     const Shot& shot() const { return shot_; }
-    Stage& stage() { return stage_; }
+    Tableau& tableau() { return tableau_; }
 
     Array raw();
     Array raw_clean();
@@ -47,7 +47,7 @@ private:
     Framing framing_;
     Jitter jitter_;
     Shot shot_;
-    Stage stage_;
+    Tableau tableau_;
     Frame frame_;
     std::shared_ptr<const Truth> truth_, next_truth_;
     std::map<std::string_view, Array> made_;

@@ -1,0 +1,1 @@
+echolux_test(augment_tests LIBRARIES echolux_datasets SOURCES augment_test.cpp)

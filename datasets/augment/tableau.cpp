@@ -1,4 +1,4 @@
-#include "datasets/augment/stage.h"
+#include "datasets/augment/tableau.h"
 
 #include <numeric>
 
@@ -7,9 +7,9 @@
 namespace echolux {
 namespace {
 
-std::optional<Stage::Foreground> draw_foreground(const Camera& camera, const Augmentation& augmentation,
-                                                 const SampleViews& views, const Movement& camera_movement,
-                                                 RandomKey key) {
+std::optional<Tableau::Foreground> draw_foreground(const Camera& camera, const Augmentation& augmentation,
+                                                   const SampleViews& views, const Movement& camera_movement,
+                                                   RandomKey key) {
     Random random(key);
     if (!views.any_other || random.uniform() >= augmentation.foreground_probability) return std::nullopt;
     TexturedView donor(camera, views.any_other(random), augmentation.texture, key.with("texture"));
@@ -20,7 +20,7 @@ std::optional<Stage::Foreground> draw_foreground(const Camera& camera, const Aug
     if (augmentation.motion) movement = Movement::draw(augmentation.motion->object, Random(key.with("motion")));
     movement.object = cutout->object.objects.size();
     movement.pivot_m = centre_of(cutout->object, movement.object);
-    return Stage::Foreground{std::move(donor), std::move(*cutout), {camera_movement, {movement}}};
+    return Tableau::Foreground{std::move(donor), std::move(*cutout), {camera_movement, {movement}}};
 }
 
 void add_planes(const Signal& part, float weight, std::span<const int> planes, bool first, Signal& sum) {
@@ -34,7 +34,7 @@ void add_planes(const Signal& part, float weight, std::span<const int> planes, b
 
 }  // namespace
 
-Stage::Stage(const Camera& camera, const Augmentation& augmentation, const SampleViews& views, RandomKey key)
+Tableau::Tableau(const Camera& camera, const Augmentation& augmentation, const SampleViews& views, RandomKey key)
     : camera_(camera), background_(camera, views.own, augmentation.texture, key.with("texture")) {
     if (!view().instants.empty()) return;  // it was rendered in motion, and keeps that
     if (augmentation.motion) motion_ = SceneMotion::draw(view(), *augmentation.motion, key.with("motion"));
@@ -43,36 +43,36 @@ Stage::Stage(const Camera& camera, const Augmentation& augmentation, const Sampl
     }
 }
 
-std::shared_ptr<const Truth> Stage::truth() const {
+std::shared_ptr<const Truth> Tableau::truth() const {
     if (!foreground_) return background_.truth();
     const auto truth = std::make_shared<Truth>(*background_.truth());
     foreground_->cutout.lay_over(*truth);
     return truth;
 }
 
-std::shared_ptr<const Signal> Stage::light() {
+std::shared_ptr<const Signal> Tableau::light() {
     if (!foreground_) return background_.light();
     return under_foreground(*foreground_, *background_.light(), *foreground_->donor.light());
 }
 
-std::shared_ptr<const Signal> Stage::direct_light() const {
+std::shared_ptr<const Signal> Tableau::direct_light() const {
     if (!foreground_) return background_.direct_light();
     return under_foreground(*foreground_, *background_.direct_light(), *foreground_->donor.direct_light());
 }
 
-std::shared_ptr<const Signal> Stage::under_foreground(const Foreground& foreground, Signal behind,
-                                                      const Signal& donor_light) const {
+std::shared_ptr<const Signal> Tableau::under_foreground(const Foreground& foreground, Signal behind,
+                                                        const Signal& donor_light) const {
     std::vector<int> planes(behind.planes());
     std::iota(planes.begin(), planes.end(), 0);
     composite(foreground.cutout.cut(camera_, donor_light), foreground.cutout.coverage, planes, behind);
     return std::make_shared<Signal>(std::move(behind));
 }
 
-Plate Stage::plate(const Surfels& surfels, const SceneMotion& motion) const {
+Plate Tableau::plate(const Surfels& surfels, const SceneMotion& motion) const {
     return {camera_, view().lens, view().truth.emitter.offset_m, surfels, motion};
 }
 
-void Stage::expose(const Shot& shot, const RawOutput& out) {
+void Tableau::expose(const Shot& shot, const RawOutput& out) {
     if (is_warped()) return expose_warped(shot, out);
     if (view().instants.empty()) return shot.expose(*light(), out);
     parallel_for(camera_.channels.size(), [&](int channel) {
@@ -80,7 +80,7 @@ void Stage::expose(const Shot& shot, const RawOutput& out) {
     });
 }
 
-void Stage::expose_warped(const Shot& shot, const RawOutput& out) {
+void Tableau::expose_warped(const Shot& shot, const RawOutput& out) {
     const double top_hz = std::ranges::max(camera_.channels, {}, &Channel::frequency_hz).frequency_hz;
     int steps = motion_.blur_steps(view().surfels, shot.exposure_s(), top_hz);
     std::optional<Front> front;
@@ -109,7 +109,8 @@ void Stage::expose_warped(const Shot& shot, const RawOutput& out) {
     });
 }
 
-Signal Stage::light_at(const Signal& wide_light, const std::optional<Front>& front, int channel, double time_s) const {
+Signal Tableau::light_at(const Signal& wide_light, const std::optional<Front>& front, int channel,
+                         double time_s) const {
     Plate::Moved behind = plate(view().surfels, motion_).move(wide_light, channel, time_s);
     change_signal(camera_, behind.map.change(), behind.signal, channel);
     if (front) {

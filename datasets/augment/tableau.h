@@ -8,7 +8,7 @@ namespace echolux {
 
 /// What stands before the camera for one sample: the view with its texture, perhaps an object in front, and the
 /// motion of both. Every image is in the camera's lens.
-class Stage {
+class Tableau {
 public:
     /// An object from another view.
     struct Foreground {
@@ -17,7 +17,7 @@ public:
         SceneMotion motion;
     };
 
-    Stage(const Camera& camera, const Augmentation& augmentation, const SampleViews& views, RandomKey key);
+    Tableau(const Camera& camera, const Augmentation& augmentation, const SampleViews& views, RandomKey key);
 
     const Camera& camera() const { return camera_; }
     const PreparedView& view() const { return background_.view(); }

@@ -1,0 +1,11 @@
+#pragma once
+
+#include <vector>
+
+#include "apps/command_line.h"
+
+namespace echolux {
+
+std::vector<Command> server_commands();
+
+}  // namespace echolux

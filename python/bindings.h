@@ -1,0 +1,53 @@
+#pragma once
+
+#include <nanobind/nanobind.h>
+#include <nanobind/ndarray.h>
+#include <nanobind/stl/array.h>
+#include <nanobind/stl/filesystem.h>
+#include <nanobind/stl/optional.h>
+#include <nanobind/stl/shared_ptr.h>
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/tuple.h>
+#include <nanobind/stl/vector.h>
+
+#include "core/config.h"
+#include "core/progress.h"
+#include "core/transient.h"
+#include "datasets/array.h"
+#include "datasets/cache.h"
+
+namespace echolux {
+
+namespace nb = nanobind;
+
+/// Python's Transient: it never changes, and it keeps the views that cameras have made of it.
+struct HeldTransient {
+    static constexpr size_t view_cache_bytes = size_t{256} << 20;
+
+    explicit HeldTransient(Transient made) : transient(std::make_shared<const Transient>(std::move(made))) {}
+
+    std::shared_ptr<const Transient> transient;
+    std::shared_ptr<Cache> views = std::make_shared<Cache>(view_cache_bytes);
+};
+
+/// As `echolux._settings.source_of` makes it: a name or settings as text, which of the two, and the folder that
+/// paths are relative to.
+using SettingsSource = std::tuple<std::string, bool, std::filesystem::path>;
+
+/// Shares the array's memory.
+nb::object to_numpy(const Array& array);
+
+/// Runs long work while other Python threads go on.
+template <typename Work>
+auto without_gil(Work work) {
+    const nb::gil_scoped_release released;
+    return work();
+}
+
+/// A listener that lets Ctrl-C stop work that runs without the GIL.
+ProgressListener interruptible();
+
+void bind_transients(nb::module_& module);
+void bind_samples(nb::module_& module);
+
+}  // namespace echolux

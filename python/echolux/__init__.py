@@ -1,0 +1,36 @@
+"""Training data for time-of-flight depth: render a view once, then take any number of samples with any camera."""
+
+import importlib
+from typing import Any
+
+from echolux._core import InputError, Transient, load, set_threads
+from echolux._core import version as __version__
+from echolux.camera import Augmentation, Camera, Field, Sample, fields
+from echolux.client import Client, ServerError
+from echolux.rendering import render
+from echolux.sets import Shards, TransientSet
+
+__all__ = [
+    "Augmentation",
+    "Camera",
+    "Client",
+    "Field",
+    "InputError",
+    "Sample",
+    "ServerError",
+    "Shards",
+    "Transient",
+    "TransientSet",
+    "__version__",
+    "fields",
+    "load",
+    "render",
+    "set_threads",
+]
+
+
+def __getattr__(name: str) -> Any:
+    """Imports `echolux.torch` on first use, since PyTorch is optional and slow to load."""
+    if name == "torch":
+        return importlib.import_module("echolux.torch")
+    raise AttributeError(f"module 'echolux' has no attribute {name!r}")
