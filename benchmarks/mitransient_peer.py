@@ -11,16 +11,16 @@ from typing import Any
 
 import drjit as dr
 import mitsuba as mi
-import numpy as np
 import yaml
 from numpy.typing import NDArray
+
+from render_error import THREADS
 
 mi.set_variant("llvm_ad_mono")
 
 import mitransient  # noqa: E402, F401  (it registers its plugins for the variant already set)
 
 SPEED_OF_LIGHT_M_S = 299_792_458
-THREADS = 2
 
 
 @dataclass(frozen=True)
@@ -47,16 +47,34 @@ class Peer:
         self._view = scene["view"]
         self._pose = mi.ScalarTransform4f().look_at(self._view["position_m"], self._view["look_at_m"], [0, 1, 0])
         half_cone_deg = scene["emitter"]["cone_deg"] / 2
-        emitter = {"type": "spot", "to_world": self._pose, "cutoff_angle": half_cone_deg + 1e-3, "beam_width": half_cone_deg, "intensity": 1.0}
+        emitter = {
+            "type": "spot",
+            "to_world": self._pose,
+            "cutoff_angle": half_cone_deg + 1e-3,
+            "beam_width": half_cone_deg,
+            "intensity": 1.0,
+        }
         shapes = {
-            f"shape{index}": {"type": "obj", "filename": str(path.parent / item["mesh"]), "face_normals": True, "material": _material(item["material"])}
+            f"shape{index}": {
+                "type": "obj",
+                "filename": str(path.parent / item["mesh"]),
+                "face_normals": True,
+                "material": _material(item["material"]),
+            }
             for index, item in enumerate(scene["objects"])
         }
         self._scene = mi.load_dict({"type": "scene", "emitter": emitter, **shapes})
 
     def _sensor(self, settings: Settings, frequencies_hz: list[float]) -> Any:
         width, height = self._view["size"]
-        film = {"type": settings.film, "width": width, "height": height, "rfilter": {"type": "box"}, "temporal_bins": 1000, "bin_width_opl": 0.03}
+        film = {
+            "type": settings.film,
+            "width": width,
+            "height": height,
+            "rfilter": {"type": "box"},
+            "temporal_bins": 1000,
+            "bin_width_opl": 0.03,
+        }
         lens = {"fov": self._view["fov_x_deg"], "near_clip": 1e-5, "to_world": self._pose}
         sensor = mi.load_dict({"type": "perspective", "film": film, "sampler": {"type": settings.sampler}, **lens})
         if settings.film == "phasor_hdr_film":
@@ -64,7 +82,9 @@ class Peer:
             sensor.film().frequencies = dr.llvm.ad.ArrayXf([mi.Float(f / SPEED_OF_LIGHT_M_S) for f in frequencies_hz])
         return sensor
 
-    def render(self, settings: Settings, samples: int, seed: int, frequencies_hz: list[float]) -> tuple[float, NDArray[Any]]:
+    def render(
+        self, settings: Settings, samples: int, seed: int, frequencies_hz: list[float]
+    ) -> tuple[float, NDArray[Any]]:
         """The seconds taken, less compiling, and the film. Phasors are [row, column, frequency] in Echolux's sign."""
         sensor = self._sensor(settings, frequencies_hz)
         integrator = mi.load_dict({"type": "transient_path", "max_depth": -1, "rr_depth": settings.roulette_depth})
@@ -74,9 +94,13 @@ class Peer:
             dr.eval(film)
             dr.sync_thread()
             wall_s = time.perf_counter() - start_s
-        compile_s = sum(kernel.get("codegen_time", 0) + kernel.get("backend_time", 0) for kernel in dr.kernel_history()) / 1000
+        compile_s = (
+            sum(kernel.get("codegen_time", 0) + kernel.get("backend_time", 0) for kernel in dr.kernel_history()) / 1000
+        )
         values = film.numpy()
-        return wall_s - compile_s, values[..., 0] - 1j * values[..., 1] if settings.film == "phasor_hdr_film" else values
+        return wall_s - compile_s, values[..., 0] - 1j * values[
+            ..., 1
+        ] if settings.film == "phasor_hdr_film" else values
 
 
 if __name__ == "__main__":

@@ -14,6 +14,7 @@ add_library(echolux_renderer STATIC
     patches.cpp
     probe_layout.cpp
     probe_recorder.cpp
+    probe_spacing.cpp
     render.cpp
     routes.cpp
     scattering.cpp

@@ -13,8 +13,8 @@ constexpr int paths_per_batch = 1024;
 /// The Sobol dimensions: the turn and level of the first two directions, the roulette, and the choices of light.
 constexpr std::array<int, 2> spin_dimensions{0, 4};
 constexpr int cell_dimension = 2, roulette_dimension = 3, light_dimension = 6;
-constexpr float survival_per_throughput = 1.2F;
-constexpr float pooled_connections = 4;  // of mean brightness, to one shadow ray
+constexpr float survival_per_throughput = 1.5F;
+constexpr float pooled_connections = 1.5F;  // of mean brightness, to one shadow ray
 constexpr float too_late = std::numeric_limits<float>::infinity();
 
 /// A diffuse base passes its colour on to the returns, so a probe must not depend on it.

@@ -10,7 +10,7 @@ namespace echolux {
 /// path's variance, and is seen only from afar, where a cell's blur does not show.
 class IrradianceCells {
 public:
-    static constexpr int arrivals_per_draw = 4, draws = 16;
+    static constexpr int arrivals_per_draw = 8, draws = 8;
 
     /// The light of half a cell's paths, as equal shares at the quantiles of its excess path.
     struct Half {

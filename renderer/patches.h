@@ -41,11 +41,7 @@ struct Patch {
     std::vector<Echo> echoes;
 
     float response() const { return range.weight(); }
-    float energy() const {
-        float sum = 0;
-        for (const Echo& echo : echoes) sum += echo.path.weight();
-        return sum;
-    }
+
     /// The glimpse nearest to its middle.
     const Glimpse& central() const;
 };
@@ -59,6 +55,12 @@ struct PixelLight {
     float ray_weight = 0;
     Estimate sharp;
     float lost_energy = 0;  ///< after max_path_m
+
+    float response() const {
+        float sum = 0;
+        for (const Patch& patch : patches) sum += patch.response();
+        return sum;
+    }
 };
 
 struct PixelRequest {

@@ -1,7 +1,5 @@
 #include "renderer/probe_layout.h"
 
-#include <numeric>
-
 #include "core/parallel.h"
 #include "renderer/blend_weights.h"
 
@@ -10,103 +8,7 @@ namespace {
 
 /// How far a probe's light is used, in spacings.
 constexpr float reach = 2.2F;
-constexpr int feelers = 32;
 constexpr int order_side_px = 32;
-
-/// The distances and angles at which one probe should follow another.
-struct Spacing {
-    float per_clearance;        ///< towards a nearby surface, as a share of the distance to it
-    float sideways;             ///< how much a surface that is slid along counts, against one that is approached
-    float least_rad, most_rad;  ///< as seen from the lens
-    float turn_rad;             ///< of the normal
-
-    /// Blending errs as the spacing squared, and so keeps pace with the noise.
-    explicit Spacing(double effort) {
-        const auto scale = static_cast<float>(std::pow(effort, -0.25));
-        per_clearance = 0.035F * scale;
-        sideways = 0.2F;
-        least_rad = 0.004F * scale;
-        most_rad = std::min(0.028F * scale, 0.2F);
-        turn_rad = std::min(0.3F * scale, 0.8F);
-    }
-};
-
-/// What decides whether two sites may share light.
-struct Place {
-    Vec3 position, normal, gloss_axis;
-    uint32_t kind;
-
-    explicit Place(const Site& site) : position(site.position), normal(site.normal) {
-        const Launch& launch = site.launch;
-        const Scatterer& scatterer = launch.surface.scatterer();
-        if (launch.lobe == Lobes::gloss)
-            gloss_axis = scatterer.gloss_axis(launch.surface.incidence()) / (2 * scatterer.roughness());
-        kind = scatterer.shape_id(launch.lobe) * 256 + launch.bounces;
-    }
-};
-
-struct Probe {
-    Place place;
-    std::array<Vec3, 3> spacings_per_m;  ///< a symmetric matrix: it turns a step into probe spacings
-    float spacings_per_rad;
-    float widest_m;
-    SurfacePoint surface;
-    uint32_t site;
-
-    Vec3 in_spacings(Vec3 step_m) const {
-        return {dot(spacings_per_m[0], step_m), dot(spacings_per_m[1], step_m), dot(spacings_per_m[2], step_m)};
-    }
-    ProbeOffset offset(const Place& from, const Place& to) const {
-        return {in_spacings(to.position - from.position), (to.normal - from.normal) * spacings_per_rad,
-                (to.gloss_axis - from.gloss_axis) * spacings_per_rad};
-    }
-};
-
-/// How much closer probes should stand for the indirect light's part in a site's signal, as its feelers guess it.
-float crowding(const Stage& stage, const Site& site, std::span<const SurfacePoint> hits) {
-    constexpr float typical_share = 0.25F;
-    float indirect = 0;
-    for (const SurfacePoint& hit : hits) {
-        for (const Source& source : stage.sources) {
-            const Arrival arrival = source.shine_on(hit.position);
-            indirect +=
-                hit.infrared * arrival.irradiance * std::max(0.0F, dot(arrival.to_light, hit.face_normal)) / feelers;
-        }
-    }
-    // In the emitter's shadow range means little, so it earns no more probes than a typical place.
-    if (site.sharp_irradiance == 0) return 1;
-    return std::pow(std::clamp(indirect / (indirect + site.sharp_irradiance) / typical_share, 0.3F, 4.0F), 0.35F);
-}
-
-/// Feels out the surfaces around a site. Light changes at the rate 1 / distance on moving towards one, and much more
-/// slowly along it, so probes may stand far apart along a crease.
-Probe make_probe(const Stage& stage, const Site& site, uint32_t index, const Spacing& spacing, RandomKey key) {
-    const Launch& launch = site.launch;
-    const SurfacePoint& surface = launch.surface;
-    const std::vector<SurfacePoint> hits = feel_around(stage, launch, feelers, key);
-
-    const float sharpness = launch.lobe == Lobes::gloss ? std::min(1.0F, 2 * surface.scatterer().roughness()) : 1;
-    const float closer = crowding(stage, site, hits);
-    const float least_m = spacing.least_rad * launch.range_m;
-    std::array<Vec3, 3> rates{};
-    float even_rate = closer / (spacing.most_rad * launch.range_m);
-    for (const SurfacePoint& hit : hits) {
-        const float step_m = spacing.per_clearance * sharpness * length(hit.position - surface.position);
-        const float rate = closer / (feelers * std::max(step_m, least_m / 2));
-        const Vec3 n = hit.face_normal;
-        rates = {rates[0] + n * (n.x * rate), rates[1] + n * (n.y * rate), rates[2] + n * (n.z * rate)};
-        even_rate += (launch.lobe == Lobes::gloss ? 1 : spacing.sideways) * rate;
-    }
-    // A step off the surface may cross into another room, which the feelers cannot know.
-    const Vec3 n = surface.face_normal;
-    rates = {rates[0] + n * (n.x * even_rate) + Vec3{even_rate, 0, 0},
-             rates[1] + n * (n.y * even_rate) + Vec3{0, even_rate, 0},
-             rates[2] + n * (n.z * even_rate) + Vec3{0, 0, even_rate}};
-    Place place(site);
-    place.position = surface.position;
-    place.normal = surface.normal;
-    return {place, rates, closer / spacing.turn_rad, 1 / even_rate, surface, index};
-}
 
 /// The probes so far, listed in every tile of the image that they reach.
 class ProbeMap {
@@ -205,7 +107,7 @@ void place_probes(const Stage& stage, const Sites& sites, const Spacing& spacing
                 for (uint32_t index = sites.first[y * width + x]; index < sites.first[y * width + x + 1]; ++index) {
                     const Site& site = sites.all[index];
                     // A patch that is a small part of its pixel can make do with a probe further off.
-                    map.find(site, x, y, std::min(reach, 1 / std::sqrt(site.share)), 1, found);
+                    map.find(site, x, y, std::min(reach, std::sqrt(lobe_share(site.launch) / site.share)), 1, found);
                     if (found.empty())
                         rows[row].emplace_back(x, make_probe(stage, site, index, spacing, key.with(index)));
                 }

@@ -1,18 +1,9 @@
 #pragma once
 
 #include "core/transient.h"
-#include "renderer/gather.h"
+#include "renderer/probe_spacing.h"
 
 namespace echolux {
-
-/// A patch that needs indirect light.
-struct Site {
-    uint32_t return_index;
-    Launch launch;           ///< near its middle
-    Vec3 position, normal;   ///< its means
-    float share;             ///< of its pixel's response
-    float sharp_irradiance;  ///< W/m^2
-};
 
 /// The sites of an image, by pixel.
 struct Sites {

@@ -32,8 +32,7 @@ Sites render_sharp_light(const Stage& stage, double effort, RandomKey key, const
         Row& row = rows[y];
         sample_pixels(stage, row_of_pixels(rays, y), key, [&](const PixelLight& pixel) {
             row.returns.first.push_back(row.returns.size());
-            float response = 0;
-            for (const Patch& patch : pixel.patches) response += patch.response();
+            const float response = pixel.response();
             for (const Patch& patch : pixel.patches) {
                 const auto index = static_cast<uint32_t>(append_returns(stage, patch, row.returns));
                 const Glimpse& central = patch.central();
@@ -41,7 +40,7 @@ Sites render_sharp_light(const Stage& stage, double effort, RandomKey key, const
                 row.sites.all.push_back(
                     {index, launch_from(central, patch.lobe, stage.straight_path_m(central.surface.position)),
                      patch.position_sum / patch.response(), normalized(patch.normal_sum), patch.response() / response,
-                     patch.energy() / patch.response()});
+                     pixel.sharp.value.total / response});
             }
             row.sites.first.push_back(row.sites.all.size());
             row.lost_energy += pixel.lost_energy;

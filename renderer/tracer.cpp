@@ -73,6 +73,11 @@ Vec2 sphere_uv(const Prop& prop, Vec3 outward) {
             std::acos(std::clamp(-local.y, -1.0F, 1.0F)) / pi_f * repeat.y};
 }
 
+Transform normal_map(const Transform& placement) {
+    const auto [x, y, z, origin] = placement.inverse();
+    return {{x.x, y.x, z.x}, {x.y, y.y, z.y}, {x.z, y.z, z.z}, {}};
+}
+
 bool has_cut_outs(const Part& part) { return part.material.texture && part.material.texture->has_cut_outs(); }
 
 void skip_cut_outs(const RTCFilterFunctionNArguments* arguments) {
@@ -201,7 +206,7 @@ Tracer::Tracer(const Scene& scene, const Transform& stage_from_world, double tim
             if (scatterer == nullptr) scatterer = scatterers_.emplace_back(std::make_unique<Scatterer>(material)).get();
             const Mesh* mesh = part.surface.index() == 0 ? std::get<0>(part.surface).get() : nullptr;
             if (mesh != nullptr && mesh->triangles.empty()) continue;
-            props_.push_back({&part, mesh, scatterer, placement, index + 1, false});
+            props_.push_back({&part, mesh, scatterer, placement, index + 1, false, normal_map(placement)});
             ++uses[mesh];
         }
     }
@@ -230,7 +235,7 @@ SurfacePoint Tracer::surface_at(const Ray& ray, const Hit& hit) const {
                        .infrared = material.color.infrared};
     const Vec3d across{hit.Ng_x, hit.Ng_y, hit.Ng_z};  // its square can underflow a float
     Vec3 outward = normalized(across).as<float>();
-    if (prop.is_instance) outward = prop.stage_from_object.normal(outward);
+    if (prop.is_instance) outward = normalized(prop.normals_from_object.direction(outward));
     float size_m = max_magnitude(ray.origin) + hit.distance_m;
     if (prop.mesh == nullptr) {
         const auto [center_m, radius_m] = prop.sphere();
@@ -246,8 +251,8 @@ SurfacePoint Tracer::surface_at(const Ray& ray, const Hit& hit) const {
     if (prop.mesh != nullptr && !prop.mesh->normals.empty()) {
         const auto [a, b, c] = prop.mesh->triangles[hit.primID];
         const std::vector<Vec3>& normals = prop.mesh->normals;
-        Vec3 smooth =
-            prop.stage_from_object.normal(normals[a] * (1 - hit.u - hit.v) + normals[b] * hit.u + normals[c] * hit.v);
+        Vec3 smooth = normalized(prop.normals_from_object.direction(normals[a] * (1 - hit.u - hit.v) +
+                                                                    normals[b] * hit.u + normals[c] * hit.v));
         if (dot(smooth, point.face_normal) < 0) smooth = -smooth;
         if (dot(smooth, point.to_viewer) > 0) point.normal = smooth;  // false too for a file's zero normals
     }

@@ -28,6 +28,7 @@ struct Prop {
     Transform stage_from_object;
     uint32_t object;  ///< counts from 1
     bool is_instance;
+    Transform normals_from_object;  ///< the inverse transpose
 
     Sphere sphere() const {
         const auto& own = std::get<Sphere>(part->surface);

@@ -21,8 +21,7 @@ template <typename Gather>
 void for_each_patch(const Stage& stage, const PixelLight& pixel, double paths, RandomKey key, Returns& returns,
                     Gather gather) {
     returns.first.push_back(returns.size());
-    float response = 0;
-    for (const Patch& patch : pixel.patches) response += patch.response();
+    const float response = pixel.response();
     key = key.with(pixel.y * max_image_side_px + pixel.x);
     for (const Patch& patch : pixel.patches) {
         const size_t carrier = append_returns(stage, patch, returns);
