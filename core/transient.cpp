@@ -8,7 +8,7 @@
 namespace echolux {
 namespace {
 
-constexpr double bins_per_wavelength = 5;
+constexpr double bins_per_wavelength = 5.5;
 constexpr float top_code = 255;
 
 }  // namespace

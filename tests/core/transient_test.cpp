@@ -95,8 +95,8 @@ TEST(Histogram, KeepsEnergyAndMeanPathAndStartsAtTheDirectReturn) {
 TEST(Transient, TooFastACameraIsRefusedWithTheSettingThatWorks) {
     Transient transient = echoing_transient();
     transient.require_bandwidth(1063e6);
-    EXPECT_TRUE(is_rejected([&] { transient.require_bandwidth(2e9); }, "bin_width_m: 0.0299"));
-    transient.light.probes.bin_width_m = 0.0299;
+    EXPECT_TRUE(is_rejected([&] { transient.require_bandwidth(2e9); }, "bin_width_m: 0.0272"));
+    transient.light.probes.bin_width_m = 0.0272;
     transient.require_bandwidth(2e9);
 }
 

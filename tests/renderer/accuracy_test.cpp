@@ -50,7 +50,8 @@ double mean(const std::vector<double>& values) {
 }
 
 void expect_storage_within_limits(const Scene& scene) {
-    const std::vector<double> frequencies_hz{16e6, 80e6, 120e6, 360e6, 1063e6, Probes().bandwidth_hz()};
+    const std::vector<double> frequencies_hz{16e6,  80e6,   120e6,
+                                             360e6, 1063e6, Probes{scene.limits.bin_width_m}.bandwidth_hz()};
     const std::vector<Pixel> pixels = random_pixels(scene.view.lens, 1000);
     const auto errors = errors_mm(render(scene, {.seed = 3, .paths_per_pixel = 64, .unbiased = true}), pixels,
                                   frequencies_hz, trace_exact_phasors(scene, pixels, frequencies_hz, 64, 3));
