@@ -11,7 +11,7 @@ SPEED_OF_LIGHT_M_S = 299_792_458.0
 
 
 def dense_camera(height: int = 424, width: int = 512, channels: int = 9) -> Callable[[], NDArray[np.float32]]:
-    """Returns a function that makes one noisy frame. It draws one Poisson number a value, though a pixel has two taps."""
+    """Returns a function that makes one noisy frame, with one Poisson draw a value, though a pixel has two taps."""
     random = np.random.default_rng(0)
     histograms = random.random((height * width, BINS), dtype=np.float32)
     channel = np.arange(channels)

@@ -2,12 +2,17 @@ find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(yaml-cpp REQUIRED)
 
 add_library(echolux_camera_models STATIC
+    analysis.cpp
     camera.cpp
     config_values.cpp
     describe.cpp
     numerics.cpp
     settings.cpp
     wall.cpp
+    calibration/flat_field.cpp
+    calibration/photon_transfer.cpp
+    calibration/series.cpp
+    calibration/sweep.cpp
     decoders/decoder.cpp
     decoders/geometry.cpp
     decoders/kde.cpp

@@ -50,14 +50,7 @@ void read_maps(const Config& maps, Camera& camera) {
     camera.delay_map_m = read("delay_m", {-1000, 1000});
 }
 
-}  // namespace
-
-Camera Camera::load(std::string_view name, const std::filesystem::path& folder) {
-    return from_config(load_preset_or_file("cameras", name, folder));
-}
-
-Camera Camera::from_config(const Config& config) {
-    const CameraFile file(config);
+Camera read_camera(const CameraFile& file) {
     const Config& settings = file.settings();
     const CameraKind& kind = settings["type"].row_of(camera_kinds);
     Camera camera{.settings = SettingRanges::from_config(settings)};
@@ -72,6 +65,18 @@ Camera Camera::from_config(const Config& config) {
     settings.reject_unread();
     camera.yaml = file.to_yaml();
     return camera;
+}
+
+}  // namespace
+
+Camera Camera::load(std::string_view name, const std::filesystem::path& folder) {
+    return from_config(load_preset_or_file("cameras", name, folder));
+}
+
+Camera Camera::from_config(const Config& config) { return read_camera(CameraFile::extending(config)); }
+
+Camera Camera::changed(std::string_view changes_yaml) const {
+    return read_camera(CameraFile({Config::parse(yaml, "the base camera"), Config::parse(changes_yaml, "the changed camera")}));
 }
 
 std::optional<Lens> Camera::render_lens() const {

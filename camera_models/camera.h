@@ -32,6 +32,8 @@ struct Camera {
     /// A preset's name, or a YAML file relative to `folder`.
     static Camera load(std::string_view name, const std::filesystem::path& folder = {});
     static Camera from_config(const Config& config);
+    /// What a file with these settings gives when it extends this camera.
+    Camera changed(std::string_view changes_yaml) const;
 
     /// Complete in itself: `extends` is resolved, and the tables and maps that it named are written out.
     std::string yaml;

@@ -103,6 +103,7 @@ DecoderOptions DecoderOptions::from_config(const Config& decoder, const Camera& 
     options.min_z_m = decoder.number_or("min_z_m", kind.min_z_m, {0, 1e9});
     options.max_z_m = decoder.number_or("max_z_m", kind.max_z_m, {options.min_z_m, 1e9, true});
     if (kind.filters) {
+        options.min_amplitude_dn = kinect_least_amplitude_dn;
         options.bilateral_filter = decoder.flag_or("bilateral_filter", true);
         if (kind.name == "lf2") options.edge_filter = decoder.flag_or("edge_filter", true);
         return options;

@@ -14,6 +14,17 @@ struct RawFrame {
     std::span<const int16_t> counts;
 };
 
+/// Which raw values stand for darkness and for saturation.
+struct RawLevels {
+    explicit RawLevels(const Camera& camera);
+
+    float offset_dn = 0;
+    float floor_dn = -std::numeric_limits<float>::max(), ceiling_dn = std::numeric_limits<float>::max();
+    float saturated_dn = NAN;
+
+    bool is_saturated(float value) const { return value <= floor_dn || value >= ceiling_dn || value == saturated_dn; }
+};
+
 /// A camera's classical decoder. Making one builds its tables, so keep it; any thread may then use it. It holds no
 /// reference to its arguments.
 class Decoder {

@@ -13,7 +13,7 @@ namespace {
 
 using namespace simd;
 
-void read_levels(const RawFrame& raw, size_t start, FrameGeometry::Levels levels, std::span<float> out) {
+void read_levels(const RawFrame& raw, size_t start, RawLevels levels, std::span<float> out) {
     for (Cursor x{out.size()}; x; ++x) {
         const Floats value = raw.counts.empty()
                                  ? x.load(&raw.values[start])
@@ -45,20 +45,23 @@ namespace echolux {
 HWY_EXPORT(read_levels);
 HWY_EXPORT(intersect);
 
+RawLevels::RawLevels(const Camera& camera) : offset_dn(camera.settings.middle().offset_dn) {
+    if (const std::optional<Adc> adc = camera.sensor ? camera.sensor->adc : std::nullopt) {
+        saturated_dn = adc->saturated_dn.value_or(NAN);
+        if (!adc->saturated_dn) ceiling_dn = adc->high_dn;
+        if (!adc->saturated_dn && camera.coding.two_taps) floor_dn = adc->low_dn;
+    }
+}
+
 FrameGeometry::FrameGeometry(const Camera& camera, const Lens& lens, const Emitter& emitter)
     : channels_(camera.channels.size()),
-      levels_{.offset_dn = static_cast<float>(camera.settings.middle().offset_dn)},
+      levels_(camera),
       min_z_m_(camera.decoder.min_z_m),
       max_z_m_(camera.decoder.max_z_m),
       baseline_m2_(length_squared(emitter.offset_m)),
       ray_z_(lens.width, lens.height),
       emitter_along_ray_m_(lens.width, lens.height),
       delay_map_m_(camera.delay_map_m) {
-    if (const std::optional<Adc> adc = camera.sensor ? camera.sensor->adc : std::nullopt) {
-        levels_.saturated_dn = adc->saturated_dn.value_or(NAN);
-        if (!adc->saturated_dn) levels_.ceiling_dn = adc->high_dn;
-        if (!adc->saturated_dn && camera.coding.two_taps) levels_.floor_dn = adc->low_dn;
-    }
     parallel_for(lens.height, [&](size_t y) {
         for (int x = 0; x < lens.width; ++x) {
             const Vec3d ray = lens.ray(x, y);

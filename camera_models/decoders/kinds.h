@@ -19,15 +19,9 @@ public:
     void z_from_paths(int y, std::span<float> row) const;
     void apply_limits(std::span<float> z_m) const;
 
-    struct Levels {
-        float offset_dn = 0;
-        float floor_dn = -std::numeric_limits<float>::max(), ceiling_dn = std::numeric_limits<float>::max();
-        float saturated_dn = NAN;
-    };
-
 private:
     int channels_;
-    Levels levels_;
+    RawLevels levels_;
     float min_z_m_, max_z_m_, baseline_m2_;
     Image<float> ray_z_, emitter_along_ray_m_, delay_map_m_;
 };
@@ -50,6 +44,8 @@ struct Demodulator {
     /// A row for each frequency's real and imaginary parts. Their length is the amplitude.
     Image<float> phasors(const Image<float>& channels) const;
 };
+
+inline constexpr float kinect_least_amplitude_dn = 3;
 
 PathFinder make_phase_finder(const Camera& camera);
 PathFinder make_lookup_finder(const Camera& camera);

@@ -33,7 +33,7 @@ void split_phasors(const Image<float>& phasors, int y, Image<float>& planes) {
 /// Averages the 3x3 pixels around `centre`, trusting a neighbour less the more its phase differs.
 HWY_INLINE Phasors smooth(const Image<float>& planes, const float* centre, Cursor x, Flags& passes_edge_test) {
     constexpr float spatial_weights[] = {0.1195716F, 0.1131098F, 0.1069973F};  // centre, side, corner
-    const Floats least_amplitude = all(3);
+    const Floats least_amplitude = all(kinect_least_amplitude_dn);
     const size_t plane = planes.pixel_count();
     const Floats cosine = x.load(centre), sine = x.load(centre + plane), amplitude = x.load(centre + 2 * plane);
     const Flags is_weak = amplitude < least_amplitude;

@@ -101,7 +101,9 @@ bool lies_under(std::string_view key, std::string_view block) {
 
 }  // namespace
 
-CameraFile::CameraFile(const Config& config) : layers_(load_layers(config)), settings_(merge(layers_)) {}
+CameraFile CameraFile::extending(const Config& file) { return CameraFile(load_layers(file)); }
+
+CameraFile::CameraFile(std::vector<Config> layers) : layers_(std::move(layers)), settings_(merge(layers_)) {}
 
 std::string CameraFile::to_yaml() const {
     const auto values = list_values(settings_);

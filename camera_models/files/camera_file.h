@@ -12,14 +12,17 @@ namespace echolux {
 /// A camera file laid over those that it extends, with the tables and maps that they name written out in place.
 class CameraFile {
 public:
-    explicit CameraFile(const Config& config);
+    /// Follows `extends`.
+    static CameraFile extending(const Config& file);
+    /// Each is laid over the one before.
+    explicit CameraFile(std::vector<Config> layers);
 
     const Config& settings() const { return settings_; }
     /// With `provenance` for the values that still stand. It counts as reading every setting.
     std::string to_yaml() const;
 
 private:
-    std::vector<Config> layers_;  ///< the file itself last
+    std::vector<Config> layers_;
     Config settings_;
 };
 

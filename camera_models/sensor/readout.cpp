@@ -100,14 +100,15 @@ void read_run(const Readout& readout, const Charges& charges, RandomKey key, siz
         Floats a = x.load(charges.tap_a_e.data()), b = x.load_or(tap_b, 0);
         const Floats offset = x.load_or(offsets, 0), clean = gain_a * a - gain_b * b + offset;
         if (!out.clean.empty()) x.store(clean, out.clean.data());
+        Floats sigma_dn = tabulated ? tabulated_noise_dn(readout.sensor.noise_table, clean) : read_dn;
+        const Floats shot_dn2 = shot_noise ? gain_a * gain_a * a + gain_b * gain_b * b : all(0);
+        if (!out.variance.empty()) x.store(shot_dn2 + sigma_dn * sigma_dn, out.variance.data());
         if (out.noisy.empty() && out.counts.empty()) continue;
 
         const size_t pixel = first_pixel + x.at;
-        Floats sigma_dn = tabulated ? tabulated_noise_dn(readout.sensor.noise_table, clean) : read_dn;
         if (shot_noise) {
             const Flags is_normal = hn::And(a + b >= plenty_e, hn::Max(a, b) < roomy_e);
-            const Floats shot_dn2 = hn::IfThenElseZero(is_normal, gain_a * gain_a * a + gain_b * gain_b * b);
-            sigma_dn = hn::Sqrt(shot_dn2 + read_dn * read_dn);
+            sigma_dn = hn::Sqrt(hn::IfThenElseZero(is_normal, shot_dn2) + read_dn * read_dn);
             if (!hn::AllTrue(floats, is_normal)) {
                 a = hn::IfThenElse(is_normal, a, poisson(a, random_bits(key_a, pixel)));
                 if (tap_b != nullptr) b = hn::IfThenElse(is_normal, b, poisson(b, random_bits(key_b, pixel)));

@@ -38,10 +38,11 @@ struct RawOutput {
     std::span<float> clean;     ///< before noise, clipping and quantisation
     std::span<float> noisy;     ///< what the camera outputs
     std::span<int16_t> counts;  ///< the same, for a camera with an ADC
+    std::span<float> variance;  ///< of the shot and read noise, in DN^2
 
     RawOutput part(size_t start, size_t count) const {
         const auto cut = [&](auto values) { return values.empty() ? values : values.subspan(start, count); };
-        return {cut(clean), cut(noisy), cut(counts)};
+        return {cut(clean), cut(noisy), cut(counts), cut(variance)};
     }
 };
 

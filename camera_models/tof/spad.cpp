@@ -39,9 +39,9 @@ Curve read_pulse(const Config& code, double bin_width_s) {
                            code.number_or("pulse_fwhm_s", bin_width_s, duration) / bin_width_s / steps_per_width);
 }
 
-std::vector<double> read_edges(const Config& zones, std::string_view key, int count) {
+std::vector<double> read_edges(const std::optional<Config>& zones, std::string_view key, int count) {
     std::vector<double> sizes(count, 1), edges{-0.5};
-    if (const auto listed = zones.find(key)) {
+    if (const auto listed = zones ? zones->find(key) : std::nullopt) {
         std::ranges::transform(listed->items(count), sizes.begin(),
                                [](const Config& size) { return size.number({0, 1e9, true}); });
     }
@@ -60,8 +60,8 @@ Spad Spad::from_config(const Config& camera, const Lens& lens, double delay_s) {
     spad.pulse_rate_hz = code["pulse_rate_hz"].number({1, 1.000001 / (spad.bins * spad.bin_width_s)});
     spad.arrived = read_pulse(code, spad.bin_width_s);
     spad.pile_up = code.flag_or("pile_up", true);
-    spad.column_edges = read_edges(camera.section("zones"), "widths", lens.width);
-    spad.row_edges = read_edges(camera.section("zones"), "heights", lens.height);
+    spad.column_edges = read_edges(find_unless_none(camera, "zones"), "widths", lens.width);
+    spad.row_edges = read_edges(find_unless_none(camera, "zones"), "heights", lens.height);
     return spad;
 }
 

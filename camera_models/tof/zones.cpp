@@ -6,7 +6,7 @@
 namespace echolux {
 namespace {
 
-constexpr int fine_bins_per_bin = 4;
+constexpr int fine_bins_per_bin = 8;
 
 /// The light's pixels whose centres each zone sees.
 std::vector<std::vector<uint32_t>> pixels_of_zones(const Spad& spad, const Lens& zone_lens, const Lens& light_lens) {

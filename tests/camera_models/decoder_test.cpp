@@ -147,7 +147,7 @@ TEST(Decoders, FindASpadsPeakThroughPileUp) {
     for (const double range_m : {0.3, 0.305, 0.71, 1.2}) {
         const Frame frame = take(camera, lens, uniform_light(lens, 2 * range_m, 0.2, 0.1));
         EXPECT_NEAR(decode(camera, zones, frame.raw)[0], range_m,
-                    2.2e-3);  // a quarter of a bin of path is 3.7 mm of range
+                    1.2e-3);
     }
     EXPECT_EQ(decode(camera, zones, take(camera, lens, uniform_light(lens, 1, 0, 10)).raw)[0], 0);
 }
