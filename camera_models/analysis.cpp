@@ -26,13 +26,19 @@ double cramer_rao_bound_m(const Camera& camera, const Signal& signal, Settings s
     std::vector<float> variance(channels);
     const auto mean = [&](float extra_path_m, float gain, std::span<float> variance_out = {}) {
         std::vector<float> clean(channels);
-        Shot(camera, one_pixel, RandomKey(0), settings).expose(signal, {.clean = clean, .variance = variance_out}, {{&extra_path_m, 1}, {&gain, 1}});
+        Shot(camera, one_pixel, RandomKey(0), settings)
+            .expose(signal, {.clean = clean, .variance = variance_out}, {{&extra_path_m, 1}, {&gain, 1}});
         return clean;
     };
-    const std::vector<float> centre = mean(0, 1, variance), nearer = mean(-step_m, 1), farther = mean(step_m, 1), brighter = mean(0, 1 + step);
-    settings.ambient_w_m2 += step * (settings.ambient_w_m2 + settings.power_w_sr * signal[total_plane] / signal[ambient_plane]);
+    const std::vector<float> centre = mean(0, 1, variance), nearer = mean(-step_m, 1), farther = mean(step_m, 1),
+                             brighter = mean(0, 1 + step);
+    settings.ambient_w_m2 +=
+        step * (settings.ambient_w_m2 + settings.power_w_sr * signal[total_plane] / signal[ambient_plane]);
     const std::vector<float> sunnier = mean(0, 1);
-    const bool sees_ambient = camera.spad || std::ranges::any_of(camera.coding.correlations, [](const Correlation& code) { return std::abs(code.ambient_weight()) > 1e-6; });
+    const bool sees_ambient =
+        camera.spad || std::ranges::any_of(camera.coding.correlations, [](const Correlation& code) {
+            return std::abs(code.ambient_weight()) > 1e-6;
+        });
 
     std::vector<double> others, slopes;
     for (size_t k = 0; k < channels; ++k) {
@@ -43,7 +49,8 @@ double cramer_rao_bound_m(const Camera& camera, const Signal& signal, Settings s
     }
     const std::vector<double> fit = least_squares(others, slopes);
     double information = 0;
-    for (size_t k = 0; k < channels; ++k) information += square(std::inner_product(fit.begin(), fit.end(), &others[k * fit.size()], -slopes[k]));
+    for (size_t k = 0; k < channels; ++k)
+        information += square(std::inner_product(fit.begin(), fit.end(), &others[k * fit.size()], -slopes[k]));
     return 1 / std::sqrt(information);
 }
 
@@ -86,7 +93,8 @@ Performance Analyzer::measure(const Conditions& conditions, RandomKey key) const
     Settings settings = camera_.settings.middle();
     settings.ambient_w_m2 = conditions.ambient_w_m2;
     settings.exposure_s = conditions.exposure_s;
-    const Signal pixel = reduce_light(camera_, Wall{conditions.range_m, conditions.albedo}.light(one_pixel, {}), one_pixel);
+    const Signal pixel =
+        reduce_light(camera_, Wall{conditions.range_m, conditions.albedo}.light(one_pixel, {}), one_pixel);
     Signal signal = Signal::unset(lens_.width, lens_.height, pixel.planes());
     for (int plane = 0; plane < pixel.planes(); ++plane) std::ranges::fill(signal.plane(plane), pixel[plane]);
 
@@ -94,7 +102,8 @@ Performance Analyzer::measure(const Conditions& conditions, RandomKey key) const
     Shot(camera_, lens_, key, settings).expose(signal, {.noisy = raw.values()});
     decoder_.decode({raw.values()}, z_m.values());
 
-    const double limit_m = unwrapping_limit_m(camera_), span_m = camera_.decoder.max_range_m, trials = z_m.pixel_count();
+    const double limit_m = unwrapping_limit_m(camera_), span_m = camera_.decoder.max_range_m,
+                 trials = z_m.pixel_count();
     const bool repeats = !camera_.spad && conditions.range_m <= span_m * 1.000001;  // beyond it, a wrap is a failure
     double decoded = 0, right = 0, sum = 0, squares = 0, sizes = 0;
     for (const float z : z_m.values()) {

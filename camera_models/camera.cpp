@@ -76,7 +76,8 @@ Camera Camera::load(std::string_view name, const std::filesystem::path& folder) 
 Camera Camera::from_config(const Config& config) { return read_camera(CameraFile::extending(config)); }
 
 Camera Camera::changed(std::string_view changes_yaml) const {
-    return read_camera(CameraFile({Config::parse(yaml, "the base camera"), Config::parse(changes_yaml, "the changed camera")}));
+    return read_camera(
+        CameraFile({Config::parse(yaml, "the base camera"), Config::parse(changes_yaml, "the changed camera")}));
 }
 
 std::optional<Lens> Camera::render_lens() const {

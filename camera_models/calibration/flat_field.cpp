@@ -52,17 +52,22 @@ Wall fit_wall(const std::string& file, const Lens& lens, const Image<float>& z_m
         for (size_t pixel = 0; pixel < lens.pixel_count(); pixel += stride) {
             const auto [y, x] = std::div(static_cast<int>(pixel), lens.width);
             const Vec3d ray = lens.ray(x, y), tangents = ray / ray.z;
-            if (z_m[pixel] <= 0 || std::abs(dot(tangents, Vec3d{plane[0], plane[1], plane[2]}) - 1 / z_m[pixel]) > tolerance) continue;
+            if (z_m[pixel] <= 0 ||
+                std::abs(dot(tangents, Vec3d{plane[0], plane[1], plane[2]}) - 1 / z_m[pixel]) > tolerance)
+                continue;
             terms.insert(terms.end(), {tangents.x, tangents.y, 1});
             targets.push_back(1 / z_m[pixel]);
         }
-        if (targets.size() * stride < lens.pixel_count() / 2) reject("{}: under half of the pixels see a flat wall that is neither dark nor saturated", file);
+        if (targets.size() * stride < lens.pixel_count() / 2)
+            reject("{}: under half of the pixels see a flat wall that is neither dark nor saturated", file);
         plane = least_squares(terms, targets);
         std::vector<float> misses;
-        for (size_t row = 0; row < targets.size(); ++row) misses.push_back(std::abs(std::inner_product(plane.begin(), plane.end(), &terms[3 * row], -targets[row])));
+        for (size_t row = 0; row < targets.size(); ++row)
+            misses.push_back(std::abs(std::inner_product(plane.begin(), plane.end(), &terms[3 * row], -targets[row])));
         tolerance = 6 * median_of(misses) + 1e-6;
     }
-    if (plane[2] <= 0 || tolerance > 0.5 * plane[2]) reject("{}: does not show one flat wall within the camera's unambiguous range", file);
+    if (plane[2] <= 0 || tolerance > 0.5 * plane[2])
+        reject("{}: does not show one flat wall within the camera's unambiguous range", file);
     return {.z_m = 1 / plane[2], .normal = normalized(Vec3d{plane[0], plane[1], plane[2]})};
 }
 
@@ -70,7 +75,9 @@ Wall fit_wall(const std::string& file, const Lens& lens, const Image<float>& z_m
 class WallComparison {
 public:
     WallComparison(const Camera& even, const WallFacts& facts, const std::string& file, const Image<float>& mean)
-        : camera_(even), facts_(facts), decoder_(even, facts.lens, facts.emitter),
+        : camera_(even),
+          facts_(facts),
+          decoder_(even, facts.lens, facts.emitter),
           wall_(fit_wall(file, facts.lens, facts.z_m.empty() ? decode(mean) : facts.z_m)) {
         wall_.albedo = facts.albedo.value_or(0.5);
         light_ = wall_.light(facts.lens, facts.emitter);
@@ -83,7 +90,8 @@ public:
         Image<float> map = decode(raw);
         for (int y = 0; y < map.height(); ++y) {
             for (int x = 0; x < map.width(); ++x) {
-                const double path_m = Wall{map.at(x, y)}.seen_along(facts_.lens.ray(x, y), facts_.emitter.offset_m).path_m;
+                const double path_m =
+                    Wall{map.at(x, y)}.seen_along(facts_.lens.ray(x, y), facts_.emitter.offset_m).path_m;
                 const double late_m = path_m - light_.returns.path_m[y * map.width() + x];
                 map.at(x, y) = map.at(x, y) > 0 ? std::remainder(late_m, 2 * camera_.decoder.max_range_m) : NAN;
             }
@@ -107,7 +115,8 @@ public:
         return map;
     }
 
-    void expose(const Camera& camera, const RawOutput& out, const Image<float>& delays_m, std::span<const float> gains) const {
+    void expose(const Camera& camera, const RawOutput& out, const Image<float>& delays_m,
+                std::span<const float> gains) const {
         Shot(camera, facts_.lens, RandomKey(0), camera.settings.middle())
             .expose(reduce_light(camera, light_, facts_.lens), out, {delays_m.values(), gains, gains});
     }
@@ -152,14 +161,16 @@ double finite_mean(const Image<float>& values, const Image<float>& where) {
 }
 
 /// The amplitude fixes power times contrast. The noise follows all the light, and so tells the two apart.
-std::string find_power(const Camera& even, const WallComparison& comparison, const Averages& frames, const Image<float>& delays_m,
-                       const Image<float>& vignetting, double gain, bool has_noise, std::vector<std::string>& report) {
+std::string find_power(const Camera& even, const WallComparison& comparison, const Averages& frames,
+                       const Image<float>& delays_m, const Image<float>& vignetting, double gain, bool has_noise,
+                       std::vector<std::string>& report) {
     const Settings settings = even.settings.middle();
     double power_w_sr = settings.power_w_sr * gain, contrast = settings.contrast;
     if (has_noise && even.sensor && even.sensor->shot_noise && even.sensor->noise_table.empty()) {
         const auto variance_with = [&](double power) {
             Image<float> variance = frames.variance;
-            comparison.expose(even.changed(fmt::format("emitter: {{power_w_sr: {}}}", power)), {.variance = variance.values()}, delays_m, vignetting.values());
+            comparison.expose(even.changed(fmt::format("emitter: {{power_w_sr: {}}}", power)),
+                              {.variance = variance.values()}, delays_m, vignetting.values());
             return finite_mean(variance, frames.variance) + (even.has_adc() ? 1.0 / 12 : 0);
         };
         const double dark = variance_with(0), lit = variance_with(power_w_sr);
@@ -175,38 +186,54 @@ std::string find_power(const Camera& even, const WallComparison& comparison, con
 
 }  // namespace
 
-Calibration calibrate_flat_field(const Camera& base, const std::string& file, const Frames& frames, const WallFacts& facts) {
+Calibration calibrate_flat_field(const Camera& base, const std::string& file, const Frames& frames,
+                                 const WallFacts& facts) {
     if (base.spad) reject("{}: a flat field calibrates a camera of type itof", file);
     if (frames.width != facts.lens.width || frames.height != facts.lens.height) {
-        reject("{}: its images are {}x{}, but the camera's lens is {}x{}", file, frames.width, frames.height, facts.lens.width, facts.lens.height);
+        reject("{}: its images are {}x{}, but the camera's lens is {}x{}", file, frames.width, frames.height,
+               facts.lens.width, facts.lens.height);
     }
     // The maps take the place of the base's own fall-off and patterns.
-    const Camera plain = base.changed("optics: {falloff_power: 0}\npattern: {delay_s: 0, smooth_delay_s: 0, gain: 0}\nmaps: {vignetting: none, delay_m: none}");
+    const Camera plain = base.changed(
+        "optics: {falloff_power: 0}\npattern: {delay_s: 0, smooth_delay_s: 0, gain: 0}\nmaps: {vignetting: none, "
+        "delay_m: none}");
     const Camera even = plain.changed("decoder: {type: lookup}\npattern: none\ninterference: none");
     const Averages found = average(even, frames);
     const WallComparison comparison(even, facts, file, found.mean);
 
     Image<float> delays_m = comparison.delays_m(found.mean);
     const size_t gaps = fill_gaps(delays_m);
-    if (gaps > delays_m.pixel_count() / 5) reject("{}: {} of its {} pixels are dark or saturated; change the exposure", file, gaps, delays_m.pixel_count());
+    if (gaps > delays_m.pixel_count() / 5)
+        reject("{}: {} of its {} pixels are dark or saturated; change the exposure", file, gaps,
+               delays_m.pixel_count());
     Image<float> vignetting = comparison.gains(found.mean, delays_m);
     fill_gaps(vignetting);
     const float gain = central_median(vignetting);
     for (float& value : vignetting.values()) value = std::min(value / gain, 1000.0F);
 
-    std::vector<std::string> report{fmt::format("A wall at {:.4f} m in {} frames; {} pixels could not be decoded and take the median.", comparison.wall().z_m, frames.count, gaps)};
-    if (facts.z_m.empty()) report.emplace_back("The wall's place was fitted, so the delays hold no common offset or tilt; --wall-z-m gives them.");
+    std::vector<std::string> report{
+        fmt::format("A wall at {:.4f} m in {} frames; {} pixels could not be decoded and take the median.",
+                    comparison.wall().z_m, frames.count, gaps)};
+    if (facts.z_m.empty())
+        report.emplace_back(
+            "The wall's place was fitted, so the delays hold no common offset or tilt; --wall-z-m gives them.");
     if (frames.count > 1) {
-        const Image<float> fitted_m = comparison.delays_m(found.halves[0]), held_out_m = comparison.delays_m(found.halves[1]);
+        const Image<float> fitted_m = comparison.delays_m(found.halves[0]),
+                           held_out_m = comparison.delays_m(found.halves[1]);
         std::vector<float> misses_mm(fitted_m.pixel_count());
-        for (size_t pixel = 0; pixel < misses_mm.size(); ++pixel) misses_mm[pixel] = 500 * std::abs(fitted_m[pixel] - held_out_m[pixel]);
+        for (size_t pixel = 0; pixel < misses_mm.size(); ++pixel)
+            misses_mm[pixel] = 500 * std::abs(fitted_m[pixel] - held_out_m[pixel]);
         const double sigma_mm = 1.4826 * median_of(misses_mm);
-        report.push_back(fmt::format("Delays from the even frames miss the odd frames by {:.2f} mm of range; the map's own noise is {:.2f} mm.", sigma_mm, sigma_mm / 2));
+        report.push_back(fmt::format(
+            "Delays from the even frames miss the odd frames by {:.2f} mm of range; the map's own noise is {:.2f} mm.",
+            sigma_mm, sigma_mm / 2));
     }
     constexpr std::string_view source = "'measured: a flat field'";
-    std::string yaml = fmt::format("provenance: {{maps: {0}{1}}}\n", source, facts.albedo ? fmt::format(", emitter.power_w_sr: {}", source) : "");
+    std::string yaml = fmt::format("provenance: {{maps: {0}{1}}}\n", source,
+                                   facts.albedo ? fmt::format(", emitter.power_w_sr: {}", source) : "");
     if (facts.albedo) yaml += find_power(even, comparison, found, delays_m, vignetting, gain, frames.count > 1, report);
-    yaml += fmt::format("maps: {{vignetting: {}, delay_m: {}}}\n", pixel_map_yaml(vignetting), pixel_map_yaml(delays_m));
+    yaml +=
+        fmt::format("maps: {{vignetting: {}, delay_m: {}}}\n", pixel_map_yaml(vignetting), pixel_map_yaml(delays_m));
     return {plain.changed(yaml), std::move(report)};
 }
 
@@ -221,13 +248,18 @@ std::optional<Calibration> calibrate_phase_map(const Camera& base, const std::fi
     const int width = next(), height = next();
     if (width < 1 || height < 1 || file_size(path) != 4 + 2 * static_cast<size_t>(width) * height) return std::nullopt;
     if (base.spad || (base.lens && (base.lens->width != width || base.lens->height != height))) {
-        reject("{}: is a phase map of {}x{} pixels, and needs a camera of type itof with a lens of that size", path.string(), width, height);
+        reject("{}: is a phase map of {}x{} pixels, and needs a camera of type itof with a lens of that size",
+               path.string(), width, height);
     }
     const double frequency_hz = base.channels[0].frequency_hz;
     Image<float> delays_m(width, height);
-    for (float& delay_m : delays_m.values()) delay_m = std::remainder(next() / steps_per_turn, 1) * speed_of_light_m_s / frequency_hz;
-    return Calibration{base.changed(fmt::format("pattern: {{delay_s: 0, smooth_delay_s: 0}}\nmaps: {{delay_m: {}}}\nprovenance: {{maps.delay_m: 'measured: a TI phase map'}}", pixel_map_yaml(delays_m))),
-                       {fmt::format("A phase map of {}x{} pixels, taken to be measured at {:g} MHz.", width, height, frequency_hz / 1e6)}};
+    for (float& delay_m : delays_m.values())
+        delay_m = std::remainder(next() / steps_per_turn, 1) * speed_of_light_m_s / frequency_hz;
+    return Calibration{base.changed(fmt::format("pattern: {{delay_s: 0, smooth_delay_s: 0}}\nmaps: {{delay_m: "
+                                                "{}}}\nprovenance: {{maps.delay_m: 'measured: a TI phase map'}}",
+                                                pixel_map_yaml(delays_m))),
+                       {fmt::format("A phase map of {}x{} pixels, taken to be measured at {:g} MHz.", width, height,
+                                    frequency_hz / 1e6)}};
 }
 
 }  // namespace echolux

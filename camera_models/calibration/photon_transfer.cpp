@@ -38,9 +38,11 @@ Line fit_line(std::span<const Level> levels, std::optional<double> dark_variance
 /// At no exposure, where the table gives exposures, so that dark current stays out of the read noise.
 std::optional<double> find_dark_variance(const NumberTable& table) {
     if (!table.find("dark_var_dn2")) return std::nullopt;
-    const auto exposure = std::ranges::find_if(table.names, [](const std::string& name) { return name.starts_with("exposure"); });
+    const auto exposure =
+        std::ranges::find_if(table.names, [](const std::string& name) { return name.starts_with("exposure"); });
     std::vector<double> terms;
-    const auto [shortest, longest] = exposure == table.names.end() ? std::ranges::minmax_result{0.0, 0.0} : std::ranges::minmax(table.column(*exposure));
+    const auto [shortest, longest] = exposure == table.names.end() ? std::ranges::minmax_result{0.0, 0.0}
+                                                                   : std::ranges::minmax(table.column(*exposure));
     for (size_t row = 0; row < table.rows(); ++row) {
         terms.push_back(1);
         if (shortest < longest / 2) terms.push_back(table.column(*exposure)[row] / longest);
@@ -51,11 +53,14 @@ std::optional<double> find_dark_variance(const NumberTable& table) {
 std::vector<Level> read_levels(const NumberTable& table, double offset_dn) {
     const std::vector<double>& means = table.column("mean_dn");
     const std::vector<double>& variances = table.column(table.find("variance_dn2") ? "variance_dn2" : "var_dn2");
-    const auto optional = [&](std::string_view name, size_t row, double fallback) { return table.find(name) ? table.column(name)[row] : fallback; };
+    const auto optional = [&](std::string_view name, size_t row, double fallback) {
+        return table.find(name) ? table.column(name)[row] : fallback;
+    };
     std::vector<Level> levels;
     for (size_t row = 0; row < table.rows(); ++row) {
         if (variances[row] < 0) reject("{}: the variance {} is negative", table.file, variances[row]);
-        levels.push_back({means[row] - optional("dark_mean_dn", row, offset_dn), variances[row], optional("dark_var_dn2", row, 0)});
+        levels.push_back(
+            {means[row] - optional("dark_mean_dn", row, offset_dn), variances[row], optional("dark_var_dn2", row, 0)});
     }
     std::ranges::stable_sort(levels, {}, &Level::signal_dn);
     return levels;
@@ -70,11 +75,13 @@ Calibration calibrate_photon_transfer(const Camera& base, const NumberTable& tab
         return level.variance_dn2 > 0 && (!saturates || level.signal_dn <= 0.7 * peak.signal_dn);
     });
     if (linear.size() < least_rows || linear.front().signal_dn > linear.back().signal_dn / 2) {
-        reject("{}: has {} rows below 70% of saturation, but needs {}, from near darkness upwards", table.file, linear.size(), least_rows);
+        reject("{}: has {} rows below 70% of saturation, but needs {}, from near darkness upwards", table.file,
+               linear.size(), least_rows);
     }
     const std::optional<double> dark_variance_dn2 = find_dark_variance(table);
     const Line line = fit_line(linear, dark_variance_dn2);
-    if (line.gain_dn_e <= 0) reject("{}: its variance does not rise with its mean; measure one tap, or the sum of both", table.file);
+    if (line.gain_dn_e <= 0)
+        reject("{}: its variance does not rise with its mean; measure one tap, or the sum of both", table.file);
 
     double misses = 0;
     for (size_t row = 0; row < linear.size(); ++row) {
@@ -88,14 +95,19 @@ Calibration calibrate_photon_transfer(const Camera& base, const NumberTable& tab
     const double read_noise_e = std::sqrt(std::max(line.dark_variance_dn2 - quantisation_dn2, 0.0)) / line.gain_dn_e;
     const double full_well_e = peak.signal_dn / line.gain_dn_e;
     constexpr std::string_view source = "'measured: photon transfer'";
-    Calibration result{base.changed(fmt::format(
-        "sensor: {{gain_dn_e: {0:.6g}, read_noise_e: {1:.5g}, noise_table_dn: none{2}}}\nprovenance: {{sensor.gain_dn_e: {3}, sensor.read_noise_e: {3}{4}}}",
-        line.gain_dn_e, read_noise_e, saturates ? fmt::format(", full_well_e: {:.0f}", full_well_e) : "", source,
-        saturates ? fmt::format(", sensor.full_well_e: {}", source) : ""))};
-    result.report = {fmt::format("Gain {:.4g} DN/e-, read noise {:.3g} e-; held-out variances miss by {:.1f}% rms.", line.gain_dn_e, read_noise_e, 100 * std::sqrt(misses / (linear.size() - training.size()))),
-                     saturates ? fmt::format("Full well {:.0f} e-, where the variance peaks.", full_well_e) : "The table stops short of saturation, so the full well stays the base camera's."};
+    Calibration result{base.changed(
+        fmt::format("sensor: {{gain_dn_e: {0:.6g}, read_noise_e: {1:.5g}, noise_table_dn: none{2}}}\nprovenance: "
+                    "{{sensor.gain_dn_e: {3}, sensor.read_noise_e: {3}{4}}}",
+                    line.gain_dn_e, read_noise_e, saturates ? fmt::format(", full_well_e: {:.0f}", full_well_e) : "",
+                    source, saturates ? fmt::format(", sensor.full_well_e: {}", source) : ""))};
+    result.report = {
+        fmt::format("Gain {:.4g} DN/e-, read noise {:.3g} e-; held-out variances miss by {:.1f}% rms.", line.gain_dn_e,
+                    read_noise_e, 100 * std::sqrt(misses / (linear.size() - training.size()))),
+        saturates ? fmt::format("Full well {:.0f} e-, where the variance peaks.", full_well_e)
+                  : "The table stops short of saturation, so the full well stays the base camera's."};
     Calibration::Fit fit{.fitted = {{0, peak.signal_dn}, {line.at(0), line.at(peak.signal_dn)}}};
-    for (const Level& level : levels) fit.measured.x.push_back(level.signal_dn), fit.measured.y.push_back(level.variance_dn2);
+    for (const Level& level : levels)
+        fit.measured.x.push_back(level.signal_dn), fit.measured.y.push_back(level.variance_dn2);
     result.plots = {{"Photon transfer", "mean above dark (DN)", "variance (DN²)", {fit}}};
     return result;
 }
@@ -114,7 +126,8 @@ double variance_of(const std::vector<double>& samples, std::optional<bool> held_
 /// Column j holds noisy readings of the level j - H, for 2H + 1 columns.
 Calibration calibrate_noise_samples(const Camera& base, const NumberTable& table) {
     constexpr size_t least_samples = 20, knots = 65;
-    if (table.rows() < least_samples) reject("{}: has {} samples of each level, but needs {}", table.file, table.rows(), least_samples);
+    if (table.rows() < least_samples)
+        reject("{}: has {} samples of each level, but needs {}", table.file, table.rows(), least_samples);
     const size_t levels = table.columns.size(), bands = std::min(knots, levels);
     Calibration::Fit fit;
     std::vector<std::string> points;
@@ -130,13 +143,18 @@ Calibration calibrate_noise_samples(const Camera& base, const NumberTable& table
         fit.fitted.y.push_back(sigma_dn({}));
         fit.measured.y.push_back(sigma_dn(true));
         misses += square(sigma_dn(false) - sigma_dn(true));
-        const double variance_dn2 = square(fit.fitted.y.back()) - (base.has_adc() ? quantisation_dn2 : 0);  // the ADC adds it again
+        const double variance_dn2 =
+            square(fit.fitted.y.back()) - (base.has_adc() ? quantisation_dn2 : 0);  // the ADC adds it again
         points.push_back(fmt::format("[{}, {:.4g}]", fit.fitted.x.back(), std::sqrt(std::max(variance_dn2, 0.0))));
     }
     fit.measured.x = fit.fitted.x;
-    return {base.changed(fmt::format("sensor: {{noise_table_dn: [{}]}}\nprovenance: {{sensor.noise_table_dn: 'measured: a table of samples'}}", fmt::join(points, ", "))),
-            {fmt::format("Noise at {} levels from {} samples each; held-out samples miss by {:.2g} DN rms.", levels, table.rows(), std::sqrt(misses / bands))},
-            {{"Noise table", "level (DN)", "standard deviation (DN)", {fit}}}};
+    return {
+        base.changed(fmt::format(
+            "sensor: {{noise_table_dn: [{}]}}\nprovenance: {{sensor.noise_table_dn: 'measured: a table of samples'}}",
+            fmt::join(points, ", "))),
+        {fmt::format("Noise at {} levels from {} samples each; held-out samples miss by {:.2g} DN rms.", levels,
+                     table.rows(), std::sqrt(misses / bands))},
+        {{"Noise table", "level (DN)", "standard deviation (DN)", {fit}}}};
 }
 
 }  // namespace

@@ -48,7 +48,8 @@ void unwrap_row(const Image<float>& row, float* path_m, float* amplitude_sum) {
         const auto amplitudes = [&](int f) { return row.row(KinectPhasors::amplitude_row + f); };
         const Floats a0 = x.load(amplitudes(0)), a1 = x.load(amplitudes(1)), a2 = x.load(amplitudes(2));
         const auto cycles = count_cycles(x.load(row.row(0)), x.load(row.row(1)), x.load(row.row(2)));
-        const Flags is_lit = hn::And(hn::Min(hn::Min(a0, a1), a2) >= all(kinect_least_amplitude_dn), a0 + a1 + a2 >= all(10));
+        const Flags is_lit =
+            hn::And(hn::Min(hn::Min(a0, a1), a2) >= all(kinect_least_amplitude_dn), a0 + a1 + a2 >= all(10));
         const Flags is_valid = hn::And(is_lit, is_consistent(cycles, hn::Max(hn::Max(a0, a1), a2)));
         x.store(hn::IfThenElseZero(is_valid, (cycles[0] + cycles[1] + cycles[2]) * all(kinect_path_per_cycle_m / 3)),
                 path_m);

@@ -18,6 +18,7 @@ namespace {
 struct StoredArray {
     Shape shape;
     std::function<void(std::optional<size_t> item, std::span<float> values)> read;
+    std::string name, format;
 };
 
 template <typename T>
@@ -88,7 +89,7 @@ StoredArray open_hdf5(const std::filesystem::path& path, std::span<const std::st
     }
     const std::string name = known == names.end() ? arrays[0] : *known;
     return {file->shape(name),
-            [file, name](std::optional<size_t> item, std::span<float> values) { file->read(name, values, item); }};
+            [file, name](std::optional<size_t> item, std::span<float> values) { file->read(name, values, item); }, name, file->format()};
 }
 
 std::string read_head(const std::filesystem::path& path) {
@@ -114,7 +115,7 @@ Frames frames_of(const std::filesystem::path& path, const StoredArray& array, si
     return {is_stack ? array.shape[0] : 1, channels, static_cast<int>(width), static_cast<int>(height),
             [read = array.read, is_stack](size_t frame, std::span<float> values) {
                 read(is_stack ? std::optional(frame) : std::nullopt, values);
-            }};
+            }, array.name, array.format};
 }
 
 /// FLAT stores every other row negated, as the device does, and the pattern turns over at the middle row.

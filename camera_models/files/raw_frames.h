@@ -15,6 +15,7 @@ struct Frames {
     int channels = 0, width = 0, height = 0;
     /// Fills [channel][row][column].
     std::function<void(size_t frame, std::span<float> values)> read;
+    std::string name, format;  ///< in an HDF5 file: the array's name, and the file's format if it is one of ours
 
     size_t frame_size() const { return static_cast<size_t>(channels) * width * height; }
 };

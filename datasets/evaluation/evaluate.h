@@ -1,0 +1,26 @@
+#pragma once
+
+#include <filesystem>
+#include <span>
+#include <string>
+
+#include "core/progress.h"
+#include "datasets/evaluation/scores.h"
+
+namespace echolux {
+
+struct Evaluation {
+    struct Row {
+        std::string_view method, region;
+        Scores scores;
+    };
+    std::vector<Row> rows;
+    std::vector<std::string> notes;  ///< on what could not be scored
+};
+
+/// Scores the predictions, if there are any, and the classical decoder against the datasets' truth. Both lists of
+/// files run through the same samples in order. The predictions are ranges if `are_ranges`, and otherwise z.
+Evaluation evaluate(std::span<const std::filesystem::path> datasets, std::span<const std::filesystem::path> predictions,
+                    bool are_ranges, const ProgressListener& listener = {});
+
+}  // namespace echolux
