@@ -39,15 +39,18 @@ Study plan_study(const std::string& name, const Camera& camera, std::vector<Vari
     const double exposure_s = camera.settings.middle().exposure_s;
     Study study{name, std::move(variables)};
     for (Variable& variable : study.variables) {
-        if (variable.values.empty() && variable.member == &Conditions::exposure_s) variable.values = {exposure_s / 4, exposure_s, exposure_s * 4};
+        if (variable.values.empty() && variable.member == &Conditions::exposure_s)
+            variable.values = {exposure_s / 4, exposure_s, exposure_s * 4};
         for (int step = variable.values.empty() ? 0 : 25; step < 25; ++step) {
             variable.values.push_back(std::lerp(camera.decoder.min_z_m, reach_m, (step + 0.5) / 25));
         }
         std::ranges::sort(variable.values);
-        if (study.conditions.size() * variable.values.size() > most_rows) reject("the lists make over {} combinations", most_rows);
+        if (study.conditions.size() * variable.values.size() > most_rows)
+            reject("the lists make over {} combinations", most_rows);
         std::vector<Conditions> combined;
         for (Conditions conditions : study.conditions) {
-            for (const double value : variable.values) conditions.*variable.member = value, combined.push_back(conditions);
+            for (const double value : variable.values)
+                conditions.*variable.member = value, combined.push_back(conditions);
         }
         study.conditions = std::move(combined);
     }
@@ -56,12 +59,16 @@ Study plan_study(const std::string& name, const Camera& camera, std::vector<Vari
 }
 
 std::string to_csv(const std::vector<Study>& studies) {
-    std::string csv = "camera,range_m,albedo,ambient_w_m2,exposure_s,bias_m,precision_m,cramer_rao_m,mae_m,saturated,undecoded,wrongly_unwrapped\n";
+    std::string csv =
+        "camera,range_m,albedo,ambient_w_m2,exposure_s,bias_m,precision_m,cramer_rao_m,mae_m,saturated,undecoded,"
+        "wrongly_unwrapped\n";
     for (const Study& study : studies) {
         for (size_t row = 0; row < study.results.size(); ++row) {
             const auto& [range_m, albedo, ambient_w_m2, exposure_s] = study.conditions[row];
             const auto& [bias_m, precision_m, bound_m, mae_m, saturated, undecoded, wrong] = study.results[row];
-            csv += fmt::format("{},{}\n", csv_text(study.name), csv_numbers({range_m, albedo, ambient_w_m2, exposure_s, bias_m, precision_m, bound_m, mae_m, saturated, undecoded, wrong}));
+            csv += fmt::format("{},{}\n", csv_text(study.name),
+                               csv_numbers({range_m, albedo, ambient_w_m2, exposure_s, bias_m, precision_m, bound_m,
+                                            mae_m, saturated, undecoded, wrong}));
         }
     }
     return csv;
@@ -74,20 +81,28 @@ struct Metric {
 };
 
 const Metric metrics[] = {
-    {"Precision (dots) and Cramér-Rao bound", "mm", true, [](const Performance& p) { return 1e3 * p.bound_m; }, [](const Performance& p) { return 1e3 * p.precision_m; }},
+    {"Precision (dots) and Cramér-Rao bound", "mm", true, [](const Performance& p) { return 1e3 * p.bound_m; },
+     [](const Performance& p) { return 1e3 * p.precision_m; }},
     {"Bias", "mm", false, [](const Performance& p) { return 1e3 * p.bias_m; }, nullptr},
-    {"Lost or wrongly unwrapped; saturated (dots)", "%", false, [](const Performance& p) { return 100 * (p.undecoded_share + p.wrongly_unwrapped_share); }, [](const Performance& p) { return 100 * p.saturated_share; }},
+    {"Lost or wrongly unwrapped; saturated (dots)", "%", false,
+     [](const Performance& p) { return 100 * (p.undecoded_share + p.wrongly_unwrapped_share); },
+     [](const Performance& p) { return 100 * p.saturated_share; }},
 };
 
 PlotPanel draw(const std::vector<Study>& studies, size_t variable_index, const Metric& metric) {
     const Variable& first = studies[0].variables[variable_index];
-    PlotPanel panel{metric.title, {first.label, first.logarithmic && first.values[0] > 0}, {metric.label, metric.logarithmic}};
+    PlotPanel panel{
+        metric.title, {first.label, first.logarithmic && first.values[0] > 0}, {metric.label, metric.logarithmic}};
     for (size_t index = 0; index < studies.size(); ++index) {
         const Study& study = studies[index];
         const Variable& variable = study.variables[variable_index];
         for (const auto value_of : {metric.line, metric.dots}) {
             if (value_of == nullptr) continue;
-            Series series{value_of == metric.line && &metric == metrics ? study.name : "", {}, {}, value_of == metric.dots, index};
+            Series series{value_of == metric.line && &metric == metrics ? study.name : "",
+                          {},
+                          {},
+                          value_of == metric.dots,
+                          index};
             for (size_t row = 0; row < study.results.size(); ++row) {
                 if (!study.is_on_plot(study.conditions[row], variable)) continue;
                 series.x.push_back(study.conditions[row].*variable.member);
@@ -104,14 +119,22 @@ PlotPanel draw(const std::vector<Study>& studies, size_t variable_index, const M
 void analyze_command(CommandLine& line) {
     std::vector<std::filesystem::path> names;
     std::filesystem::path output_path, plot_path;
-    std::vector<Variable> variables{{"--range-m", "range (m)", &Conditions::range_m, {1e-3, 1e4}, false},
-                                    {"--albedo", "albedo", &Conditions::albedo, {1e-6, 1}, true, {0.05, 0.2, 0.5, 0.9}},
-                                    {"--ambient-w-m2", "ambient light (W/m²)", &Conditions::ambient_w_m2, {0, 1e6}, true, {0.001, 0.01, 0.1, 1, 10}},
-                                    {"--exposure-s", "exposure of a channel (s)", &Conditions::exposure_s, {1e-9, 100}, true}};
+    std::vector<Variable> variables{
+        {"--range-m", "range (m)", &Conditions::range_m, {1e-3, 1e4}, false},
+        {"--albedo", "albedo", &Conditions::albedo, {1e-6, 1}, true, {0.05, 0.2, 0.5, 0.9}},
+        {"--ambient-w-m2",
+         "ambient light (W/m²)",
+         &Conditions::ambient_w_m2,
+         {0, 1e6},
+         true,
+         {0.001, 0.01, 0.1, 1, 10}},
+        {"--exposure-s", "exposure of a channel (s)", &Conditions::exposure_s, {1e-9, 100}, true}};
     int trials = 2000;
     uint64_t seed = 0;
     line.required("CAMERA", &names, "Presets or YAML files");
-    for (Variable& variable : variables) line.optional(variable.option, &variable.values, "Values of " + variable.label + ", with commas between them", variable.bounds);
+    for (Variable& variable : variables)
+        line.optional(variable.option, &variable.values, "Values of " + variable.label + ", with commas between them",
+                      variable.bounds);
     line.optional("--trials", &trials, "Noisy measurements for each combination", {2, 1e6});
     line.seed(seed);
     line.output(output_path, "The CSV file to write");

@@ -13,7 +13,8 @@ struct WallOptions {
 };
 
 /// One of our own datasets records its lens and emitter, and may hold the true depths.
-WallFacts gather_wall_facts(const Camera& camera, const std::filesystem::path& path, const Frames& frames, WallOptions wall) {
+WallFacts gather_wall_facts(const Camera& camera, const std::filesystem::path& path, const Frames& frames,
+                            WallOptions wall) {
     WallFacts facts{.emitter = camera.emitter.value_or(Emitter{}), .albedo = wall.albedo};
     if (frames.format == dataset_format) {
         const DatasetReader dataset(path);
@@ -52,7 +53,8 @@ void draw_maps(const Camera& camera, Figure& figure) {
     if (!camera.vignetting_map.empty()) figure.panels.emplace_back(MapPanel{"Vignetting", camera.vignetting_map});
     Image<float> delay_mm = camera.delay_map_m;
     for (float& value : delay_mm.values()) value *= 500;
-    if (!delay_mm.empty()) figure.panels.emplace_back(MapPanel{"Delay (mm of range)", std::move(delay_mm), ColourMap::diverging});
+    if (!delay_mm.empty())
+        figure.panels.emplace_back(MapPanel{"Delay (mm of range)", std::move(delay_mm), ColourMap::diverging});
 }
 
 }  // namespace
@@ -63,15 +65,19 @@ void calibrate_command(CommandLine& line) {
     WallOptions wall;
     line.required("--base", &base, "The camera to start from: a preset or a YAML file");
     line.optional("--sweep", &sweep, "Table of delay_s or distance_m, then a column for each channel");
-    line.optional("--photon-transfer", &photon_transfer, "Table of mean_dn and var_dn2, or FLAT's table of noise samples");
+    line.optional("--photon-transfer", &photon_transfer,
+                  "Table of mean_dn and var_dn2, or FLAT's table of noise samples");
     line.optional("--flat-field", &flat_field, "Raw frames of a flat wall, or a phase map in TI's format");
     line.optional("--wall-z-m", &wall.z_m, "The wall's distance, when it is square to the optical axis", {1e-3, 1e4});
-    line.optional("--wall-albedo", &wall.albedo, "The wall's albedo, which fixes the emitter's power and the contrast", {1e-3, 1});
+    line.optional("--wall-albedo", &wall.albedo, "The wall's albedo, which fixes the emitter's power and the contrast",
+                  {1e-3, 1});
     line.output(output_path, "The camera file to write");
     line.optional("--plot", &plot_path, "The picture of the fits; by default the output's name with .png");
     line.parse();
-    if (sweep.empty() && photon_transfer.empty() && flat_field.empty()) reject("give at least one of --sweep, --photon-transfer and --flat-field");
-    if (flat_field.empty() && (wall.z_m || wall.albedo)) reject("--wall-z-m and --wall-albedo describe a --flat-field, but none is given");
+    if (sweep.empty() && photon_transfer.empty() && flat_field.empty())
+        reject("give at least one of --sweep, --photon-transfer and --flat-field");
+    if (flat_field.empty() && (wall.z_m || wall.albedo))
+        reject("--wall-z-m and --wall-albedo describe a --flat-field, but none is given");
 
     Camera camera = Camera::load(base);
     OutputWithPlot output(output_path, plot_path, {base, sweep, photon_transfer, flat_field});
@@ -90,7 +96,11 @@ void calibrate_command(CommandLine& line) {
 
     figure.columns = std::min<int>(3, figure.panels.size());
     figure.save(output.plot);
-    save_text(camera.changed("description: Fitted to measurements where the provenance says so; the rest is the base camera's.").yaml, output.result);
+    save_text(
+        camera
+            .changed("description: Fitted to measurements where the provenance says so; the rest is the base camera's.")
+            .yaml,
+        output.result);
     fmt::print("{}Wrote {} and {}.\n", report, output_path.string(), output.plot_path.string());
 }
 

@@ -10,11 +10,14 @@ namespace echolux {
 namespace {
 
 void print_table(const Evaluation& evaluation) {
-    fmt::print("{:<10} {:<10} {:>11} {:>9} {:>9} {:>9} {:>10} {:>9} {:>8} {:>9} {:>8}\n", "region", "method", "pixels", "coverage", "MAE mm", "RMSE mm", "median mm", "IQR mm", "abs rel", "sq rel m", "δ<1.04");
+    fmt::print("{:<10} {:<10} {:>11} {:>9} {:>9} {:>9} {:>10} {:>9} {:>8} {:>9} {:>8}\n", "region", "method", "pixels",
+               "coverage", "MAE mm", "RMSE mm", "median mm", "IQR mm", "abs rel", "sq rel m", "δ<1.04");
     for (const auto& [method, region, s] : evaluation.rows) {
         fmt::print("{:<10} {:<10} {:>11}", region, method, s.pixels);
         if (s.pixels > 0) {
-            fmt::print(" {:>8.2f}% {:>9.2f} {:>9.2f} {:>10.2f} {:>9.2f} {:>8.4f} {:>9.5f} {:>7.2f}%", 100 * s.coverage, 1e3 * s.mae_m, 1e3 * s.rmse_m, 1e3 * s.median_m, 1e3 * s.iqr_m, s.absolute_relative, s.squared_relative_m, 100 * s.within_4_percent);
+            fmt::print(" {:>8.2f}% {:>9.2f} {:>9.2f} {:>10.2f} {:>9.2f} {:>8.4f} {:>9.5f} {:>7.2f}%", 100 * s.coverage,
+                       1e3 * s.mae_m, 1e3 * s.rmse_m, 1e3 * s.median_m, 1e3 * s.iqr_m, s.absolute_relative,
+                       s.squared_relative_m, 100 * s.within_4_percent);
         }
         fmt::print("\n");
     }
@@ -24,7 +27,9 @@ void print_table(const Evaluation& evaluation) {
 std::string to_csv(const Evaluation& evaluation) {
     std::string csv = "region,method,pixels,coverage,mae_m,rmse_m,median_m,iqr_m,abs_rel,sq_rel_m,delta_1_04\n";
     for (const auto& [method, region, s] : evaluation.rows) {
-        csv += fmt::format("{},{},{},{}\n", region, method, s.pixels, csv_numbers({s.coverage, s.mae_m, s.rmse_m, s.median_m, s.iqr_m, s.absolute_relative, s.squared_relative_m, s.within_4_percent}));
+        csv += fmt::format("{},{},{},{}\n", region, method, s.pixels,
+                           csv_numbers({s.coverage, s.mae_m, s.rmse_m, s.median_m, s.iqr_m, s.absolute_relative,
+                                        s.squared_relative_m, s.within_4_percent}));
     }
     return csv;
 }
@@ -36,7 +41,8 @@ void evaluate_command(CommandLine& line) {
     std::filesystem::path output_path;
     bool are_ranges = false;
     line.required("DATASET", &datasets, "Dataset files, which hold the truth");
-    line.optional("--predictions", &predictions, "HDF5 or .npy files of z in metres, [sample, row, column], in the datasets' order");
+    line.optional("--predictions", &predictions,
+                  "HDF5 or .npy files of z in metres, [sample, row, column], in the datasets' order");
     line.optional("--range", &are_ranges, "The predictions are ranges along the ray");
     line.optional("-o,--output", &output_path, "Also write the scores to this CSV file");
     line.parse();

@@ -7,10 +7,14 @@
 
 namespace echolux {
 
-OutputWithPlot::OutputWithPlot(const std::filesystem::path& path, std::filesystem::path wanted_plot_path, std::vector<std::filesystem::path> inputs)
-    : plot_path(wanted_plot_path.empty() ? std::filesystem::path(path).replace_extension(".png") : std::move(wanted_plot_path)),
-      result(path), plot(plot_path) {
-    if (weakly_canonical(absolute(plot_path)) == weakly_canonical(absolute(path))) reject("{}: cannot be both the output and its plot", path.string());
+OutputWithPlot::OutputWithPlot(const std::filesystem::path& path, std::filesystem::path wanted_plot_path,
+                               std::vector<std::filesystem::path> inputs)
+    : plot_path(wanted_plot_path.empty() ? std::filesystem::path(path).replace_extension(".png")
+                                         : std::move(wanted_plot_path)),
+      result(path),
+      plot(plot_path) {
+    if (weakly_canonical(absolute(plot_path)) == weakly_canonical(absolute(path)))
+        reject("{}: cannot be both the output and its plot", path.string());
     reject_overwriting(path, inputs);
     reject_overwriting(plot_path, inputs);
 }

@@ -12,7 +12,8 @@ namespace echolux {
 /// A result and the picture that goes with it. Neither may be one of the inputs.
 struct OutputWithPlot {
     /// An empty `plot_path` is the output's, ending in .png.
-    OutputWithPlot(const std::filesystem::path& path, std::filesystem::path plot_path, std::vector<std::filesystem::path> inputs);
+    OutputWithPlot(const std::filesystem::path& path, std::filesystem::path plot_path,
+                   std::vector<std::filesystem::path> inputs);
 
     std::filesystem::path plot_path;
     OutputFile result, plot;

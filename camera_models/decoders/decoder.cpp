@@ -74,23 +74,29 @@ std::string_view usual_decoder(const Camera& camera) {
     return coding.stepped && !coding.measured && coding.gates.empty() && has_sinusoids(camera) ? "phase" : "lookup";
 }
 
+double farthest_range_m(const Camera& camera) {
+    return most_wraps * speed_of_light_m_s / (2 * std::ranges::max(camera.channels, {}, &Channel::frequency_hz).frequency_hz);
+}
+
 /// Half the first path at which all the frequencies come back into step, to within a fiftieth of a turn.
 double unambiguous_range_m(const Camera& camera) {
     if (camera.spad) return (camera.spad->bins - camera.spad->zero_bin) * camera.spad->bin_width_m() / 2;
-    const auto [lowest, highest] = std::ranges::minmax(camera.channels, {}, &Channel::frequency_hz);
-    const auto mismatch = [&, lowest_hz = lowest.frequency_hz](int periods) {
+    const double lowest_hz = std::ranges::min(camera.channels, {}, &Channel::frequency_hz).frequency_hz;
+    const auto mismatch = [&](int periods) {
         double worst = 0;
         for (const Channel& channel : camera.channels) {
-            worst = std::max(worst, std::abs(std::remainder(periods * channel.frequency_hz / lowest_hz, 1)));
+            const double cycles = periods * channel.frequency_hz / lowest_hz;
+            const bool has_only_begun_to_drift = channel.frequency_hz != lowest_hz && std::lround(cycles) == periods;
+            worst = std::max(worst, has_only_begun_to_drift ? 1 : std::abs(std::remainder(cycles, 1)));
         }
         return worst;
     };
     int periods = 1;
     while (periods < most_wraps &&
-           mismatch(periods) > std::min({0.02, mismatch(periods - 1), mismatch(periods + 1)}) + 1e-9) {
+           mismatch(periods) > std::min(0.02, mismatch(periods + 1)) + 1e-9) {
         ++periods;
     }
-    return std::min(periods / lowest.frequency_hz, most_wraps / highest.frequency_hz) * speed_of_light_m_s / 2;
+    return std::min(periods * speed_of_light_m_s / (2 * lowest_hz), farthest_range_m(camera));
 }
 
 }  // namespace
@@ -110,7 +116,7 @@ DecoderOptions DecoderOptions::from_config(const Config& decoder, const Camera& 
     }
     options.min_amplitude_dn = decoder.number_or("min_amplitude_dn", 0, {0, 1e18});
     if (kind.name == "phase" || kind.name == "lookup") {
-        options.max_range_m = std::min(options.max_range_m, decoder.number_or("max_range_m", 1e9, {1e-3, 1e9}));
+        options.max_range_m = decoder.number_or("max_range_m", options.max_range_m, {1e-3, farthest_range_m(camera)});
     }
     return options;
 }

@@ -89,7 +89,8 @@ StoredArray open_hdf5(const std::filesystem::path& path, std::span<const std::st
     }
     const std::string name = known == names.end() ? arrays[0] : *known;
     return {file->shape(name),
-            [file, name](std::optional<size_t> item, std::span<float> values) { file->read(name, values, item); }, name, file->format()};
+            [file, name](std::optional<size_t> item, std::span<float> values) { file->read(name, values, item); }, name,
+            file->format()};
 }
 
 std::string read_head(const std::filesystem::path& path) {
@@ -112,10 +113,15 @@ Frames frames_of(const std::filesystem::path& path, const StoredArray& array, si
         reject("{}: its shape is [{}], but it needs at least one image, with sides from 1 to {}", path.string(),
                fmt::join(array.shape, ", "), max_image_side_px);
     }
-    return {is_stack ? array.shape[0] : 1, channels, static_cast<int>(width), static_cast<int>(height),
+    return {is_stack ? array.shape[0] : 1,
+            channels,
+            static_cast<int>(width),
+            static_cast<int>(height),
             [read = array.read, is_stack](size_t frame, std::span<float> values) {
                 read(is_stack ? std::optional(frame) : std::nullopt, values);
-            }, array.name, array.format};
+            },
+            array.name,
+            array.format};
 }
 
 /// FLAT stores every other row negated, as the device does, and the pattern turns over at the middle row.

@@ -1,4 +1,5 @@
 extends: sinusoid
 description: Textbook square waves in light and demodulation. Not a real device.
 code: {type: square}
-provenance: {code: assumed}
+decoder: {type: lookup}
+provenance: {decoder: assumed, code: assumed}

@@ -13,7 +13,8 @@ namespace {
 /// The frames of several files, one after another. Only one file is open at a time.
 class Predictions {
 public:
-    Predictions(std::span<const std::filesystem::path> files, bool are_ranges) : files_(files), are_ranges_(are_ranges) {
+    Predictions(std::span<const std::filesystem::path> files, bool are_ranges)
+        : files_(files), are_ranges_(are_ranges) {
         for (const std::filesystem::path& file : files) count_ += open(file).count;
     }
 
@@ -22,7 +23,8 @@ public:
     Image<float> next_z_m(const DatasetReader& dataset, size_t sample, const Image<float>& true_z_m) {
         if (frame_ == frames_.count) frames_ = open(files_[file_++]), frame_ = 0;
         if (frames_.width != true_z_m.width() || frames_.height != true_z_m.height()) {
-            reject("{}: its images are {}x{}, but the dataset's are {}x{}", files_[file_ - 1].string(), frames_.width, frames_.height, true_z_m.width(), true_z_m.height());
+            reject("{}: its images are {}x{}, but the dataset's are {}x{}", files_[file_ - 1].string(), frames_.width,
+                   frames_.height, true_z_m.width(), true_z_m.height());
         }
         Image<float> z_m = true_z_m;
         frames_.read(frame_++, z_m.values());
@@ -35,7 +37,8 @@ public:
 private:
     /// A dataset's own `z_m` is the truth, so the names of predictions come first.
     Frames open(const std::filesystem::path& file) const {
-        static const std::vector<std::string> z_names{"predicted_z_m", "decoded_z_m", "z_m"}, range_names{"predicted_range_m", "range_m"};
+        static const std::vector<std::string> z_names{"predicted_z_m", "decoded_z_m", "z_m"},
+            range_names{"predicted_range_m", "range_m"};
         Frames frames = open_images(file, are_ranges_ ? range_names : z_names);
         if (frames.name.ends_with(are_ranges_ ? "z_m" : "range_m")) {
             reject("{}: holds {}; {} --range", file.string(), frames.name, are_ranges_ ? "leave out" : "pass");
@@ -68,20 +71,23 @@ struct Holdings {
 
 }  // namespace
 
-Evaluation evaluate(std::span<const std::filesystem::path> datasets, std::span<const std::filesystem::path> prediction_files,
-                    bool are_ranges, const ProgressListener& listener) {
+Evaluation evaluate(std::span<const std::filesystem::path> datasets,
+                    std::span<const std::filesystem::path> prediction_files, bool are_ranges,
+                    const ProgressListener& listener) {
     const Holdings holdings(datasets);
     Predictions predictions(prediction_files, are_ranges);
     Evaluation result;
     std::vector<std::string_view> methods;
     if (!prediction_files.empty()) methods.emplace_back("prediction");
     if (!methods.empty() && predictions.count() != holdings.samples) {
-        reject("there are {} predictions for {} samples; give NaN for a sample that has none", predictions.count(), holdings.samples);
+        reject("there are {} predictions for {} samples; give NaN for a sample that has none", predictions.count(),
+               holdings.samples);
     }
     if (holdings.has("decoded_z_m")) {
         methods.emplace_back("decoder");
     } else {
-        if (methods.empty()) reject("{}: has no field decoded_z_m, and no predictions were given", datasets[0].string());
+        if (methods.empty())
+            reject("{}: has no field decoded_z_m, and no predictions were given", datasets[0].string());
         result.notes.emplace_back("The decoder is not scored: that needs the field decoded_z_m.");
     }
     std::vector<const Region*> scored;
@@ -89,7 +95,9 @@ Evaluation evaluate(std::span<const std::filesystem::path> datasets, std::span<c
         if (std::ranges::all_of(region.fields, [&](std::string_view field) { return holdings.has(field); })) {
             scored.push_back(&region);
         } else {
-            result.notes.push_back(fmt::format("Pixels of the kind \"{}\" are not scored apart: simulate with --fields that include {}.", region.name, fmt::join(region.fields, " and ")));
+            result.notes.push_back(
+                fmt::format("Pixels of the kind \"{}\" are not scored apart: simulate with --fields that include {}.",
+                            region.name, fmt::join(region.fields, " and ")));
         }
     }
 
@@ -114,7 +122,8 @@ Evaluation evaluate(std::span<const std::filesystem::path> datasets, std::span<c
         }
     }
     for (size_t index = 0; index < sheets.size(); ++index) {
-        result.rows.push_back({methods[index % methods.size()], scored[index / methods.size()]->name, sheets[index].scores()});
+        result.rows.push_back(
+            {methods[index % methods.size()], scored[index / methods.size()]->name, sheets[index].scores()});
     }
     return result;
 }

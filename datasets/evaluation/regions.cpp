@@ -30,7 +30,8 @@ Image<uint8_t> edges(const Evidence& sample) {
     };
     return pixels_where(sample, [&](size_t pixel) {
         const auto [y, x] = std::div(static_cast<int>(pixel), z_m.width());
-        return (x > 0 && x + 1 < z_m.width() && jumps(pixel, 1)) || (y > 0 && y + 1 < z_m.height() && jumps(pixel, z_m.width()));
+        return (x > 0 && x + 1 < z_m.width() && jumps(pixel, 1)) ||
+               (y > 0 && y + 1 < z_m.height() && jumps(pixel, z_m.width()));
     });
 }
 
@@ -63,13 +64,19 @@ std::span<const Region> regions() {
         {"edges", {}, edges},
         {"multipath", {"raw_clean", "raw_direct"}, multipath},
         {"dark", {"raw_clean"}, dark},
-        {"moving", {"moving"}, [](const Evidence& sample) { return pixels_where(sample, [&](size_t pixel) { return sample.moving[pixel] != 0; }); }},
+        {"moving",
+         {"moving"},
+         [](const Evidence& sample) {
+             return pixels_where(sample, [&](size_t pixel) { return sample.moving[pixel] != 0; });
+         }},
     };
     return table;
 }
 
 Evidence read_evidence(const DatasetReader& dataset, size_t sample) {
-    const auto read = [&](const std::string& field) { return dataset.has(field) ? dataset.image(field, sample) : Image<float>(); };
+    const auto read = [&](const std::string& field) {
+        return dataset.has(field) ? dataset.image(field, sample) : Image<float>();
+    };
     return {dataset.image("z_m", sample), read("raw_clean"), read("raw_direct"), read("moving")};
 }
 

@@ -37,7 +37,8 @@ NumberTable simulate_sweep(const Camera& camera, bool by_distance) {
     for (int row = 0; row < 250; ++row) {
         const double path_m = 3 + 0.07 * row;
         table.columns[0].push_back(by_distance ? path_m / 2 : path_m / speed_of_light_m_s);
-        const Frame frame = take(patch, lens, uniform_light(lens, path_m, by_distance ? 0.5 / square(path_m) : 0.05), row);
+        const Frame frame =
+            take(patch, lens, uniform_light(lens, path_m, by_distance ? 0.5 / square(path_m) : 0.05), row);
         for (int k = 0; k < frame.raw.planes(); ++k) table.columns[1 + k].push_back(Moments(frame.raw.plane(k)).mean);
     }
     return table;
@@ -57,8 +58,10 @@ NumberTable simulate_photon_transfer(const Camera& camera) {
 }
 
 Frames simulate_wall(const Camera& camera, const WallFacts& facts, Wall wall) {
-    return {40, static_cast<int>(camera.channels.size()), facts.lens.width, facts.lens.height, [=](size_t frame, std::span<float> values) {
-                std::ranges::copy(take(camera, facts.lens, wall.light(facts.lens, facts.emitter), frame).raw.values(), values.begin());
+    return {40, static_cast<int>(camera.channels.size()), facts.lens.width, facts.lens.height,
+            [=](size_t frame, std::span<float> values) {
+                std::ranges::copy(take(camera, facts.lens, wall.light(facts.lens, facts.emitter), frame).raw.values(),
+                                  values.begin());
             }};
 }
 
@@ -71,7 +74,8 @@ TEST(Calibration, PredictsAHiddenCamerasDepthAndNoise) {
         const Camera hidden = base.changed(hidden_yaml + (by_distance ? "\nfrequencies_hz: [20.07e6, 60.21e6]" : ""));
         Camera found = calibrate_noise(base, simulate_photon_transfer(hidden)).camera;
         found = calibrate_sweep(found, simulate_sweep(hidden, by_distance)).camera;
-        found = camera_from(calibrate_flat_field(found, "wall", simulate_wall(hidden, facts, {1.5, 0.6}), facts).camera.yaml);
+        found = camera_from(
+            calibrate_flat_field(found, "wall", simulate_wall(hidden, facts, {1.5, 0.6}), facts).camera.yaml);
         EXPECT_NEAR(found.channels[7].frequency_hz / hidden.channels[7].frequency_hz, 1, 3e-5);
         EXPECT_NEAR(found.settings.low.gain_dn_e, 0.04, 0.0004);
         EXPECT_NEAR(found.settings.low.full_well_e, 5e5, 4e4);
@@ -80,31 +84,38 @@ TEST(Calibration, PredictsAHiddenCamerasDepthAndNoise) {
         for (const double wall_m : {1.1, 2.3, 3.7, 5.2}) {
             const Light light = Wall{wall_m, 0.4}.light(lens, facts.emitter);
             // Both go through the base's decoder, which knows none of the errors.
-            const auto depths = [&](const Camera& camera) { return decode(base, lens, take(camera, lens, light).clean); };
+            const auto depths = [&](const Camera& camera) {
+                return decode(base, lens, take(camera, lens, light).clean);
+            };
             const Image<float> real_m = depths(hidden), predicted_m = depths(found);
             const Image<float> corrected_m = decode(found, lens, take(hidden, lens, light).clean);
             for (size_t pixel = 0; pixel < lens.pixel_count(); ++pixel) {
-                worst_mm = std::max({worst_mm, 1e3 * std::abs(predicted_m[pixel] - real_m[pixel]), 1e3 * std::abs(corrected_m[pixel] - wall_m)});
+                worst_mm = std::max({worst_mm, 1e3 * std::abs(predicted_m[pixel] - real_m[pixel]),
+                                     1e3 * std::abs(corrected_m[pixel] - wall_m)});
             }
             const auto noise_m = [&](const Camera& camera, const Image<float>& clean_m, uint64_t first_seed) {
                 std::vector<float> errors_m;
                 for (uint64_t seed = first_seed; seed < first_seed + 20; ++seed) {
-                    std::ranges::transform(decode(base, lens, take(camera, lens, light, seed).raw).values(), clean_m.values(), std::back_inserter(errors_m), std::minus());
+                    std::ranges::transform(decode(base, lens, take(camera, lens, light, seed).raw).values(),
+                                           clean_m.values(), std::back_inserter(errors_m), std::minus());
                 }
                 return std::sqrt(Moments(errors_m).variance);
             };
-            worst_noise = std::max(worst_noise, std::abs(noise_m(found, predicted_m, 100) / noise_m(hidden, real_m, 200) - 1));
+            worst_noise =
+                std::max(worst_noise, std::abs(noise_m(found, predicted_m, 100) / noise_m(hidden, real_m, 200) - 1));
         }
         EXPECT_LT(worst_mm, 1);
         EXPECT_LT(worst_noise, 0.05);
-        RecordProperty(by_distance ? "distance_sweep" : "delay_sweep", fmt::format("{:.2f} mm, {:.1f}%", worst_mm, 100 * worst_noise));
+        RecordProperty(by_distance ? "distance_sweep" : "delay_sweep",
+                       fmt::format("{:.2f} mm, {:.1f}%", worst_mm, 100 * worst_noise));
     }
 }
 
 TEST(Calibration, FitsATiltedWallOfUnknownPlace) {
     const Camera base = camera_from(base_yaml + "\nambient_w_m2: 0.1").changed("sensor: {gain_dn_e: 0.04}");
     const WallFacts facts{base.lens.value_or(Lens{}), base.emitter.value_or(Emitter{})};
-    const Frames frames = simulate_wall(base.changed("optics: {falloff_power: 4}"), facts, {1.2, 0.3, normalized(Vec3d{0.2, -0.1, 1})});
+    const Frames frames =
+        simulate_wall(base.changed("optics: {falloff_power: 4}"), facts, {1.2, 0.3, normalized(Vec3d{0.2, -0.1, 1})});
     const Camera found = calibrate_flat_field(base, "wall", frames, facts).camera;
     for (const int x : {0, 20, 47}) {
         EXPECT_NEAR(found.vignetting_map.at(x, 3), std::pow(facts.lens.ray(x, 3).z, 4), 0.01);
@@ -113,17 +124,21 @@ TEST(Calibration, FitsATiltedWallOfUnknownPlace) {
 }
 
 TEST(Calibration, KeepsASweepsOffsetAndHarmonicsButNotItsNoise) {
-    const auto shape = [](double turns) { return 300 + 1000 * std::cos(two_pi * turns + 0.4) + 40 * std::sin(5 * two_pi * turns); };
+    const auto shape = [](double turns) {
+        return 300 + 1000 * std::cos(two_pi * turns + 0.4) + 40 * std::sin(5 * two_pi * turns);
+    };
     NumberTable table{"sweep.csv", {"delay_s", "a"}, {{}, {}}};
     Random random(RandomKey(4));
     for (int row = 0; row < 100; ++row) {
         table.columns[0].push_back(random.uniform(0, 120e-9));
         table.columns[1].push_back(shape(table.columns[0].back() * 20e6) + random.normal());
     }
-    const Coding coding = calibrate_sweep(camera_from("type: itof\nfrequencies_hz: 20e6\nphases: 1"), table).camera.coding;
+    const Coding coding =
+        calibrate_sweep(camera_from("type: itof\nfrequencies_hz: 20e6\nphases: 1"), table).camera.coding;
     EXPECT_EQ(coding.wave_frequencies_hz, (std::vector{20e6, 100e6}));
     const Correlation& code = coding.correlations[0];
-    for (const double turns : {0.3, 0.55, 7.8}) EXPECT_NEAR(code.at(turns * code.period_m()) / code.at(0) * shape(0), shape(turns), 1.5);
+    for (const double turns : {0.3, 0.55, 7.8})
+        EXPECT_NEAR(code.at(turns * code.period_m()) / code.at(0) * shape(0), shape(turns), 1.5);
 }
 
 TEST(Calibration, FindsTheGainAndReadNoiseOfARealSensor) {
@@ -139,7 +154,8 @@ TEST(Calibration, ReproducesATableOfNoiseSamples) {
     NumberTable table{"noise.txt"};
     Random random(RandomKey(6));
     for (int level = -500; level <= 500; ++level) {
-        for (double& sample : table.columns.emplace_back(200)) sample = 500 + level + (2 + std::abs(level) / 100.0) * random.normal();
+        for (double& sample : table.columns.emplace_back(200))
+            sample = 500 + level + (2 + std::abs(level) / 100.0) * random.normal();
     }
     const Camera camera = calibrate_noise(camera_from("type: itof\nfrequencies_hz: 20e6\nphases: 4"), table).camera;
     const Lens lens = narrow_lens(200, 100);
@@ -150,24 +166,42 @@ TEST(Calibration, ReproducesATableOfNoiseSamples) {
 }
 
 /// ToFSim's setting: 10^source and 10^ambient photons a second, of which 1e-4 return in 0.1 s, at any range.
-std::vector<Performance> measure_as_tofsim(const std::string& preset, int source, int ambient) {
-    const Camera camera = Camera::load(preset);
-    const Settings settings = camera.settings.middle();
-    const double share = 1e-5 / camera.channels.size() / settings.electrons_per_radiance() * pi;
-    const Analyzer analyzer(camera, 2048);
-    std::vector<Performance> results;
-    for (int step = 1; step <= 50; ++step) {
-        const double range_m = 0.2 * step, albedo = std::pow(10, source) * share * square(range_m) / settings.power_w_sr;
-        results.push_back(analyzer.measure({range_m, albedo, std::pow(10, ambient) * share / albedo, settings.exposure_s}, RandomKey(step)));
-    }
-    return results;
-}
+struct TofSim {
+    Camera camera;
+    int source, ambient;
 
-double mean_mm(const std::vector<Performance>& results, double Performance::* member) {
-    double sum = 0;
-    for (const Performance& result : results) sum += 1e3 * result.*member / results.size();
-    return sum;
-}
+    double electrons(int exponent) const { return std::pow(10, exponent) * 1e-5 / camera.channels.size(); }
+
+    Conditions conditions(double range_m) const {
+        const Settings settings = camera.settings.middle();
+        const double unit = pi / settings.electrons_per_radiance();
+        const double albedo = electrons(source) * unit * square(range_m) / settings.power_w_sr;
+        return {range_m, albedo, electrons(ambient) * unit / albedo, settings.exposure_s};
+    }
+
+    /// ToFSim clips each noisy reading to the range from no light to all the light, so the test does too.
+    double circular_error_mm() const {
+        const Lens lens = narrow_lens(50, 2000);
+        const Light light = light_of_returns(50, 2000, [&](int x, int) {
+            const double unit = camera.settings.middle().electrons_per_radiance();
+            return SingleReturn{0.4 * x, electrons(source) / unit, electrons(ambient) / unit};
+        });
+        Image<float> raw = take(camera.changed("emitter: {power_w_sr: 1}\nambient_w_m2: 1"), lens, light).raw;
+        for (float& value : raw.values()) value = std::clamp<double>(value, 0, electrons(source) + electrons(ambient));
+        const Image<float> z_m = decode(camera, lens, raw);
+        double sum = 0;
+        for (int pixel = 0; pixel < 100'000; ++pixel) sum += std::abs(std::remainder(z_m[pixel] - 0.2 * (pixel % 50), 10));
+        return sum / 100;
+    }
+
+    /// The ranges miss the codes' corners, where there is no slope to bound.
+    double analysed_mm(double Performance::* member) const {
+        const Analyzer analyzer(camera, 1024);
+        double sum = 0;
+        for (int step = 1; step <= 50; ++step) sum += analyzer.measure(conditions(0.2 * step - 0.01), RandomKey(step)).*member;
+        return 1e3 * sum / 50;
+    }
+};
 
 TEST(Analysis, ReproducesTofSimsErrorsAndTheirBounds) {
     const std::pair<std::string, std::array<double, 4>> references[] = {
@@ -176,11 +210,12 @@ TEST(Analysis, ReproducesTofSimsErrorsAndTheirBounds) {
         {"hamiltonian4", {11.6, 17.5, 87.9, 21.7}},    {"hamiltonian5", {5.01, 7.55, 44.3, 9.58}},
         {"impulse-sinusoid", {29.2, 38.5, 182.9, 47.3}}};
     for (const auto& [preset, reference_mm] : references) {
-        const std::vector<Performance> bright = measure_as_tofsim(preset, 9, 9);
-        const std::array found_mm{mean_mm(measure_as_tofsim(preset, 9, 6), &Performance::mean_error_m), mean_mm(bright, &Performance::mean_error_m),
-                                  mean_mm(measure_as_tofsim(preset, 8, 8), &Performance::mean_error_m), mean_mm(bright, &Performance::bound_m)};
+        const Camera camera = Camera::load(preset);
+        const TofSim bright{camera, 9, 9};
+        const std::array found_mm{TofSim{camera, 9, 6}.circular_error_mm(), bright.circular_error_mm(), TofSim{camera, 8, 8}.circular_error_mm(), bright.analysed_mm(&Performance::bound_m)};
         for (size_t column = 0; column < 4; ++column) EXPECT_NEAR(found_mm[column] / reference_mm[column], 1, 0.03) << preset << " " << column;
-        const double precision_mm = mean_mm(bright, &Performance::precision_m);
+        EXPECT_NEAR(bright.analysed_mm(&Performance::mean_error_m) / reference_mm[1], 1, 0.03) << preset;
+        const double precision_mm = bright.analysed_mm(&Performance::precision_m);
         EXPECT_NEAR(precision_mm / found_mm[3], 1, 0.1) << preset;
         RecordProperty(preset, fmt::format("{:.4g}, precision {:.4g}", fmt::join(found_mm, ", "), precision_mm));
     }
@@ -188,7 +223,9 @@ TEST(Analysis, ReproducesTofSimsErrorsAndTheirBounds) {
 
 TEST(Analysis, CountsSaturationAndWrongUnwrapping) {
     const Analyzer analyzer(Camera::load("azure-kinect"), 1000);
-    const auto measure = [&](double range_m, double albedo) { return analyzer.measure({range_m, albedo, 0.01, 125e-6}, RandomKey(0)); };
+    const auto measure = [&](double range_m, double albedo) {
+        return analyzer.measure({range_m, albedo, 0.01, 125e-6}, RandomKey(0));
+    };
     EXPECT_EQ(measure(0.2, 1).saturated_share, 1);
     EXPECT_EQ(measure(0.2, 1).undecoded_share, 1);
     EXPECT_EQ(measure(9, 1).wrongly_unwrapped_share, 1);
@@ -204,7 +241,8 @@ TEST(CameraFiles, EveryPresetNamesItsSourcesAndReloadsFromItsResolvedText) {
         EXPECT_EQ(describe(camera).find("no source given"), std::string::npos) << describe(camera);
         EXPECT_EQ(camera_from(camera.yaml).yaml, camera.yaml);
     }
-    const std::string changed = describe(camera_from("extends: kinect2\nlens: {size: [8, 8], fov_x_deg: 9}\nfrequencies_hz: 5e7"));
+    const std::string changed =
+        describe(camera_from("extends: kinect2\nlens: {size: [8, 8], fov_x_deg: 9}\nfrequencies_hz: 5e7"));
     EXPECT_EQ(changed.find("factory"), std::string::npos) << changed;
     EXPECT_NE(changed.find("The phase decoder reaches 3.00 m"), std::string::npos) << changed;
 }
@@ -212,15 +250,19 @@ TEST(CameraFiles, EveryPresetNamesItsSourcesAndReloadsFromItsResolvedText) {
 TEST(CameraFiles, CarryTheTablesThatTheyName) {
     const Scratch scratch;
     scratch.write("light.csv", "light\n0,5\n0,5\n0\n0\n");
-    scratch.write("base.yaml", "type: itof\nfrequencies_hz: 2e7\nphases: 4\ncode: {type: waveforms, light: light.csv, demodulation: [1, 0]}");
+    scratch.write(
+        "base.yaml",
+        "type: itof\nfrequencies_hz: 2e7\nphases: 4\ncode: {type: waveforms, light: light.csv, demodulation: [1, 0]}");
     const Camera camera = camera_from(Camera::load(scratch.write("top.yaml", "extends: base.yaml").string()).yaml);
     EXPECT_NEAR(camera.coding.correlations[0].at(0), 1, 1e-3);
-    EXPECT_TRUE(is_rejected([&] { Camera::load(scratch.write("loop.yaml", "extends: loop.yaml").string()); }, "circle"));
+    EXPECT_TRUE(
+        is_rejected([&] { Camera::load(scratch.write("loop.yaml", "extends: loop.yaml").string()); }, "circle"));
 }
 
 TEST(CameraFiles, NameTheCauseOfAMistake) {
     const std::pair<std::string, std::string> mistakes[] = {
-        {"extends: kinect2\nsensor: {exposure_ms: 1}", "camera.yaml:2:10: exposure_ms: unknown setting; did you mean exposure_s?"},
+        {"extends: kinect2\nsensor: {exposure_ms: 1}",
+         "camera.yaml:2:10: exposure_ms: unknown setting; did you mean exposure_s?"},
         {"extends: kinect", "did you mean kinect2?"},
         {"extends: kinect2\ncontrast: [0.9, 0.5]", "[lowest, highest]"},
         {"extends: kinect2\ncode: {type: hamiltonian, order: 4}", "set phases: 4"},

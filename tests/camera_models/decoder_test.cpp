@@ -93,7 +93,9 @@ TEST(Decoders, RecoverEveryRangeOfTheirCodesOnEverySimdTarget) {
         {"type: itof\nfrequencies_hz: 20e6\nphases_deg: [0, 90]", "phase", 7.49},
         {"type: itof\nfrequencies_hz: 20e6\nphases_deg: [10, 80, 200]\ntaps: 1\nambient_w_m2: 1", "phase", 7.49},
         {"type: itof\nfrequencies_hz: [80.1675e6, 16.0544e6, 120.444e6]\nphases: 3", "phase", 18.6},
-        {"extends: phasor", "phase", 5.1},
+        {"type: itof\nfrequencies_hz: [20e6, 60.0002e6]\nphases: 4\ndecoder: {type: lookup}", "lookup", 7.49},
+{"type: itof\nfrequencies_hz: [100e6, 101e6]\nphases: 4", "phase", 149},
+{"extends: phasor", "phase", 5.1},
         {"extends: phasor\ndecoder: {type: lookup}", "lookup", 5.1},
         {"extends: square\ndecoder: {type: lookup}", "lookup", 9.99},
         {"extends: multi-frequency", "lookup", 9.99},
@@ -146,8 +148,7 @@ TEST(Decoders, FindASpadsPeakThroughPileUp) {
     const Lens zones = camera.lens.value_or(Lens{}), lens = camera.render_lens().value_or(Lens{});
     for (const double range_m : {0.3, 0.305, 0.71, 1.2}) {
         const Frame frame = take(camera, lens, uniform_light(lens, 2 * range_m, 0.2, 0.1));
-        EXPECT_NEAR(decode(camera, zones, frame.raw)[0], range_m,
-                    1.2e-3);
+        EXPECT_NEAR(decode(camera, zones, frame.raw)[0], range_m, 1.2e-3);
     }
     EXPECT_EQ(decode(camera, zones, take(camera, lens, uniform_light(lens, 1, 0, 10)).raw)[0], 0);
 }

@@ -1,0 +1,143 @@
+"""Fits the tmf8820 preset's five free figures to half of the poses of a real capture, and scores it on the others.
+
+    ECHOLUX_DATA=... .venv/bin/python benchmarks/tmf8820.py [--fit] [--plot docs/images/tmf8820.png]
+
+Without --fit, the preset is scored as it stands. The exit status is 1 if it misses its targets.
+"""
+
+import argparse
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import h5py
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+PROGRAM = Path(__file__).resolve().parent.parent / "build" / "echolux"
+ALBEDO = 0.8  # of block and table alike; it was not measured
+FINE_BIN_S = 10e-12
+PULSES = 4e6
+
+
+def echolux(*arguments: object) -> None:
+    subprocess.run([PROGRAM, *map(str, arguments)], check=True, stdout=subprocess.DEVNULL)
+
+
+def render(poses: list[Any], mesh: Path, folder: Path) -> list[Path]:
+    paths = []
+    for index, pose in enumerate(np.array([pose["pose"] for pose in poses])):
+        view = {"position_m": pose[:3, 3], "look_at_m": pose[:3, 3] + pose[:3, 2], "up": -pose[:3, 1]}
+        scene = {
+            "view": {"size": [42, 42], "fov_x_deg": 33.6} | {key: value.tolist() for key, value in view.items()},
+            "emitter": {"cone_deg": 60},
+            "render": {"max_bounces": 3, "bin_width_m": 0.01, "max_path_m": 4},
+            "objects": [{"mesh": str(mesh), "face_normals": True, "material": {"type": "diffuse", "albedo": ALBEDO}}],
+        }
+        (folder / "scene.yaml").write_text(json.dumps(scene))
+        paths.append(folder / f"{index:03}.h5")
+        echolux("render", folder / "scene.yaml", "--spp", 8, "-o", paths[-1])
+    return paths
+
+
+def simulate(transients: list[Path], changes: dict[str, Any], field: str) -> Floats:
+    """[pose, zone, bin], with the zones in the device's order: down from the last column, and from the last row."""
+    folder = transients[0].parent
+    (folder / "camera.yaml").write_text(json.dumps({"extends": "tmf8820"} | changes))
+    echolux("simulate", *transients, "--camera", folder / "camera.yaml", "--fields", field, "-o", folder / "out.hdf5")
+    with h5py.File(folder / "out.hdf5") as file:
+        raw: Floats = file[field][:].astype(np.float64)
+    return raw[:, :, ::-1, ::-1].transpose(0, 3, 2, 1).reshape(len(raw), 9, -1)
+
+
+def cosines(a: Floats, b: Floats) -> Floats:
+    result: Floats = (a * b).sum(-1) / np.linalg.norm(a, axis=-1) / np.linalg.norm(b, axis=-1)
+    return result
+
+
+def minimise(cost: Callable[[Floats], float], start: list[float]) -> Floats:
+    """A random local search over positive numbers."""
+    random = np.random.default_rng(0)
+    best, least = np.array(start), cost(np.array(start))
+    for step in np.geomspace(0.3, 0.003, 1500):
+        trial = best * np.exp(step * random.normal(size=len(best)) * (random.random(len(best)) < 0.5))
+        if (value := cost(trial)) < least:
+            best, least = trial, value
+    return best
+
+
+def fit(transients: list[Path], poses: list[Any]) -> dict[str, Any]:
+    """The pulse keeps the shape of the device's reference histogram, on a time axis that is fitted."""
+    real = np.array([pose["hists"] for pose in poses], float)
+    reference = np.mean([pose["reference_hist"] for pose in poses], axis=0)
+    pulse = np.round(reference[reference.argmax() - 3 :][:60] / reference.max(), 4)
+    fine = {"bins": 600, "bin_width_s": FINE_BIN_S, "zero_bin": 0, "pulse": [1], "pulse_step_s": 1e-13}
+    ideal = {"code": fine | {"pile_up": False}, "emitter": {"power_w_sr": 1}, "ambient_w_m2": 0}
+    photons = simulate(transients, ideal | {"sensor": {"dark_current_e_s": 0}}, "raw_clean")
+    arrived = np.concatenate([[0], np.cumsum(pulse)]) / pulse.sum()
+
+    def cost(figures: Floats) -> float:
+        bin_width_s, zero_bin, pulse_step_s, power_w_sr, background = figures
+        edges_s = (np.arange(129) - 0.5 - zero_bin) * bin_width_s - np.arange(600)[:, None] * FINE_BIN_S
+        shares = np.diff(np.interp(edges_s / pulse_step_s + 3.5, np.arange(len(arrived)), arrived))
+        rate = (power_w_sr * photons @ shares + background) / PULSES
+        counts = PULSES * -np.expm1(-rate) * np.exp(rate - rate.cumsum(-1))
+        brightness = np.log(counts.sum(-1) / real.sum(-1)).mean() ** 2
+        floor = np.log(counts[..., :10].mean() / real[..., :10].mean()) ** 2
+        return float(np.mean(1 - cosines(counts, real)) + brightness + 0.01 * floor)
+
+    start = [90e-12, 13, 30e-12, float(real.sum() / photons.sum()), 100]
+    bin_width_s, zero_bin, pulse_step_s, power_w_sr, background = (float(f"{x:.4g}") for x in minimise(cost, start))
+    return {
+        "code": {"bin_width_s": bin_width_s, "zero_bin": zero_bin, "pulse_step_s": pulse_step_s, "pulse": list(pulse)},
+        "emitter": {"power_w_sr": power_w_sr},
+        "sensor": {"dark_current_e_s": round(background / (PULSES * bin_width_s), -3)},
+    }
+
+
+def plot(real: Floats, simulated: Floats, path: Path) -> None:
+    import matplotlib.pyplot as plt
+
+    similarity = cosines(real, simulated)
+    figure, panels = plt.subplots(2, 3, figsize=(11, 5.5), sharex=True, sharey=True, layout="constrained")
+    for panel, percentile in zip(panels.flat, (95, 75, 50, 25, 10, 1), strict=True):
+        zone = similarity.argsort()[len(similarity) * percentile // 100]
+        panel.semilogy(real[zone], "k", label="real")
+        panel.semilogy(simulated[zone], "C1", label="simulated")
+        panel.set(title=f"percentile {percentile}: cosine {similarity[zone]:.3f}", xlim=(5, 80))
+    panels[0, 0].legend()
+    figure.supxlabel("bin")
+    figure.supylabel("counts")
+    figure.savefig(path, dpi=80)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--fit", action="store_true")
+    parser.add_argument("--plot", type=Path)
+    options = parser.parse_args()
+    data = Path(os.environ["ECHOLUX_DATA"]).resolve() / "tmf8820"
+    poses = json.loads((data / "tall_block.json").read_text())
+    training, held_out = poses[::2], poses[1::2]
+    with tempfile.TemporaryDirectory() as folder:
+        changes = fit(render(training, data / "tall_block.stl", Path(folder)), training) if options.fit else {}
+        simulated = simulate(render(held_out, data / "tall_block.stl", Path(folder)), changes, "raw").reshape(-1, 128)
+    real = np.array([pose["hists"] for pose in held_out], float).reshape(-1, 128)
+    near = np.mean(abs(simulated.argmax(-1) - real.argmax(-1)) <= 1)
+    similarity = np.median(cosines(simulated, real))
+    if changes:
+        print(json.dumps(changes))
+    print(f"{len(real)} held-out zones: peak within one bin in {near:.1%}; median cosine similarity {similarity:.3f}")
+    if options.plot:
+        plot(real, simulated, options.plot)
+    return int(near < 0.9 or similarity < 0.95)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
