@@ -22,9 +22,9 @@ struct FourierSeries {
     static FourierSeries fit(const Readings& readings, double frequency_hz);
 
     double frequency_hz = 0;
-    std::vector<int> orders;
-    /// The mean; a cosine and a sine for each order; and, where the light fades, a level that does not fade with it.
-    std::vector<double> weights;
+    std::vector<int> orders;      ///< the strongest first
+    bool has_level = false;       ///< that does not fade with the light, such as ambient light
+    std::vector<double> weights;  ///< the mean, a cosine and a sine for each order, and the level
 
     double predict(const Readings& readings, size_t row) const;
     double squared_error(const Readings& readings) const;

@@ -10,7 +10,7 @@
 namespace echolux {
 namespace {
 
-constexpr size_t least_rows = 8, most_rows = 20'000;
+constexpr size_t least_rows = 8, most_rows = 5000;
 
 /// The channels that share a frequency.
 struct Group {

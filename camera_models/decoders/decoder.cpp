@@ -75,7 +75,8 @@ std::string_view usual_decoder(const Camera& camera) {
 }
 
 double farthest_range_m(const Camera& camera) {
-    return most_wraps * speed_of_light_m_s / (2 * std::ranges::max(camera.channels, {}, &Channel::frequency_hz).frequency_hz);
+    return most_wraps * speed_of_light_m_s /
+           (2 * std::ranges::max(camera.channels, {}, &Channel::frequency_hz).frequency_hz);
 }
 
 /// Half the first path at which all the frequencies come back into step, to within a fiftieth of a turn.
@@ -92,8 +93,7 @@ double unambiguous_range_m(const Camera& camera) {
         return worst;
     };
     int periods = 1;
-    while (periods < most_wraps &&
-           mismatch(periods) > std::min(0.02, mismatch(periods + 1)) + 1e-9) {
+    while (periods < most_wraps && mismatch(periods) > std::min(0.02, mismatch(periods + 1)) + 1e-9) {
         ++periods;
     }
     return std::min(periods * speed_of_light_m_s / (2 * lowest_hz), farthest_range_m(camera));

@@ -106,8 +106,9 @@ TEST(Calibration, PredictsAHiddenCamerasDepthAndNoise) {
         }
         EXPECT_LT(worst_mm, 1);
         EXPECT_LT(worst_noise, 0.05);
-        RecordProperty(by_distance ? "distance_sweep" : "delay_sweep",
-                       fmt::format("{:.2f} mm, {:.1f}%", worst_mm, 100 * worst_noise));
+        RecordProperty(
+            by_distance ? "distance_sweep" : "delay_sweep",
+            fmt::format("{:.2f} mm, {:.1f}%, {} Hz", worst_mm, 100 * worst_noise, found.channels[0].frequency_hz));
     }
 }
 
@@ -190,32 +191,37 @@ struct TofSim {
         for (float& value : raw.values()) value = std::clamp<double>(value, 0, electrons(source) + electrons(ambient));
         const Image<float> z_m = decode(camera, lens, raw);
         double sum = 0;
-        for (int pixel = 0; pixel < 100'000; ++pixel) sum += std::abs(std::remainder(z_m[pixel] - 0.2 * (pixel % 50), 10));
+        for (int pixel = 0; pixel < 100'000; ++pixel)
+            sum += std::abs(std::remainder(z_m[pixel] - 0.2 * (pixel % 50), 10));
         return sum / 100;
     }
 
-    /// The ranges miss the codes' corners, where there is no slope to bound.
-    double analysed_mm(double Performance::* member) const {
+    double analysed_mm(double Performance::* member, double shift_m = 0) const {
         const Analyzer analyzer(camera, 1024);
         double sum = 0;
-        for (int step = 1; step <= 50; ++step) sum += analyzer.measure(conditions(0.2 * step - 0.01), RandomKey(step)).*member;
+        for (int step = 1; step <= 50; ++step)
+            sum += analyzer.measure(conditions(0.2 * step + shift_m), RandomKey(step)).*member;
         return 1e3 * sum / 50;
     }
 };
 
 TEST(Analysis, ReproducesTofSimsErrorsAndTheirBounds) {
+    constexpr double off_corners_m = -0.01;  // at a code's corner there is no slope to bound
     const std::pair<std::string, std::array<double, 4>> references[] = {
-        {"sinusoid", {58.4, 77.4, 378.8, 96.4}},       {"square", {37.2, 49.3, 236.8, 61.2}},
+        {"sinusoid", {58.4, 77.4, 378.8, 96.4}},         {"square", {37.2, 49.3, 236.8, 61.2}},
         {"multi-frequency", {15.15, 19.9, 490.5, 24.8}}, {"hamiltonian3", {19.7, 31.1, 139.7, 39.0}},
-        {"hamiltonian4", {11.6, 17.5, 87.9, 21.7}},    {"hamiltonian5", {5.01, 7.55, 44.3, 9.58}},
+        {"hamiltonian4", {11.6, 17.5, 87.9, 21.7}},      {"hamiltonian5", {5.01, 7.55, 44.3, 9.58}},
         {"impulse-sinusoid", {29.2, 38.5, 182.9, 47.3}}};
     for (const auto& [preset, reference_mm] : references) {
         const Camera camera = Camera::load(preset);
         const TofSim bright{camera, 9, 9};
-        const std::array found_mm{TofSim{camera, 9, 6}.circular_error_mm(), bright.circular_error_mm(), TofSim{camera, 8, 8}.circular_error_mm(), bright.analysed_mm(&Performance::bound_m)};
-        for (size_t column = 0; column < 4; ++column) EXPECT_NEAR(found_mm[column] / reference_mm[column], 1, 0.03) << preset << " " << column;
+        const std::array found_mm{TofSim{camera, 9, 6}.circular_error_mm(), bright.circular_error_mm(),
+                                  TofSim{camera, 8, 8}.circular_error_mm(),
+                                  bright.analysed_mm(&Performance::bound_m, off_corners_m)};
+        for (size_t column = 0; column < 4; ++column)
+            EXPECT_NEAR(found_mm[column] / reference_mm[column], 1, 0.03) << preset << " " << column;
         EXPECT_NEAR(bright.analysed_mm(&Performance::mean_error_m) / reference_mm[1], 1, 0.03) << preset;
-        const double precision_mm = bright.analysed_mm(&Performance::precision_m);
+        const double precision_mm = bright.analysed_mm(&Performance::precision_m, off_corners_m);
         EXPECT_NEAR(precision_mm / found_mm[3], 1, 0.1) << preset;
         RecordProperty(preset, fmt::format("{:.4g}, precision {:.4g}", fmt::join(found_mm, ", "), precision_mm));
     }
