@@ -1,4 +1,4 @@
-"""Fits the tmf8820 preset's five free figures to half of the poses of a real capture, and scores it on the others.
+"""Fits the tmf8820 preset's seven free figures to half of the poses of a real capture, and scores it on the others.
 
     ECHOLUX_DATA=... .venv/bin/python benchmarks/tmf8820.py [--fit] [--plot docs/images/tmf8820.png]
 
@@ -73,29 +73,38 @@ def minimise(cost: Callable[[Floats], float], start: list[float]) -> Floats:
 
 
 def fit(transients: list[Path], poses: list[Any]) -> dict[str, Any]:
-    """The pulse keeps the shape of the device's reference histogram, on a time axis that is fitted."""
+    """The pulse keeps the shape of the device's reference histogram, but for its time axis and the decay of its tail."""
     real = np.array([pose["hists"] for pose in poses], float)
     reference = np.mean([pose["reference_hist"] for pose in poses], axis=0)
-    pulse = np.round(reference[reference.argmax() - 3 :][:60] / reference.max(), 4)
+    shape = reference[reference.argmax() - 3 :][:36] / reference.max()
     fine = {"bins": 600, "bin_width_s": FINE_BIN_S, "zero_bin": 0, "pulse": [1], "pulse_step_s": 1e-13}
-    ideal = {"code": fine | {"pile_up": False}, "emitter": {"power_w_sr": 1}, "ambient_w_m2": 0}
+    ideal = {"code": fine | {"pile_up": False}, "emitter": {"power_w_sr": 1}, "optics": "none"}
     photons = simulate(transients, ideal | {"sensor": {"dark_current_e_s": 0}}, "raw_clean")
-    arrived = np.concatenate([[0], np.cumsum(pulse)]) / pulse.sum()
+
+    def tapered(tail_steps: float) -> Floats:
+        pulse: Floats = shape * np.exp(-np.maximum(np.arange(len(shape)) - 3, 0) / tail_steps)
+        return pulse
 
     def cost(figures: Floats) -> float:
-        bin_width_s, zero_bin, pulse_step_s, power_w_sr, background = figures
+        bin_width_s, zero_bin, pulse_step_s, tail_steps, scattering, power_w_sr, background = figures
+        scattering = min(scattering, 1)
+        arrived = np.concatenate([[0], np.cumsum(tapered(tail_steps))]) / tapered(tail_steps).sum()
         edges_s = (np.arange(129) - 0.5 - zero_bin) * bin_width_s - np.arange(600)[:, None] * FINE_BIN_S
         shares = np.diff(np.interp(edges_s / pulse_step_s + 3.5, np.arange(len(arrived)), arrived))
-        rate = (power_w_sr * photons @ shares + background) / PULSES
+        light = power_w_sr * photons @ shares
+        rate = (light + scattering * (light.mean(1, keepdims=True) - light) + background) / PULSES
         counts = PULSES * -np.expm1(-rate) * np.exp(rate - rate.cumsum(-1))
         brightness = np.log(counts.sum(-1) / real.sum(-1)).mean() ** 2
         floor = np.log(counts[..., :10].mean() / real[..., :10].mean()) ** 2
-        return float(np.mean(1 - cosines(counts, real)) + brightness + 0.01 * floor)
+        return float(np.mean(2 - cosines(counts, real) - cosines(np.sqrt(counts), np.sqrt(real))) + brightness + 0.01 * floor)
 
-    start = [90e-12, 13, 30e-12, float(real.sum() / photons.sum()), 100]
-    bin_width_s, zero_bin, pulse_step_s, power_w_sr, background = (float(f"{x:.4g}") for x in minimise(cost, start))
+    start = [90e-12, 13, 80e-12, 10, 0.1, float(real.sum() / photons.sum()), 100]
+    figures = (float(f"{figure:.4g}") for figure in minimise(cost, start))
+    bin_width_s, zero_bin, pulse_step_s, tail_steps, scattering, power_w_sr, background = figures
+    pulse = [float(f"{value:.3g}") for value in tapered(tail_steps)]
     return {
-        "code": {"bin_width_s": bin_width_s, "zero_bin": zero_bin, "pulse_step_s": pulse_step_s, "pulse": list(pulse)},
+        "code": {"bin_width_s": bin_width_s, "zero_bin": zero_bin, "pulse_step_s": pulse_step_s, "pulse": pulse},
+        "optics": {"scattering": scattering},
         "emitter": {"power_w_sr": power_w_sr},
         "sensor": {"dark_current_e_s": round(background / (PULSES * bin_width_s), -3)},
     }
