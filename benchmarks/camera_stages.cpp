@@ -1,0 +1,54 @@
+// Times the camera's stages on one transient, for benchmarks/camera.py.
+//   camera_stages TRANSIENT CAMERA
+// Each line of output is a stage and its median time in seconds. Every stage allocates its own results.
+#include <fmt/core.h>
+
+#include <chrono>
+
+#include "camera_models/decoders/decoder.h"
+#include "camera_models/tof/shot.h"
+#include "core/transient_file.h"
+
+namespace echolux {
+namespace {
+
+void time_stage(std::string_view name, const std::function<void()>& stage) {
+    std::vector<float> seconds;
+    for (int run = 0; run < 15; ++run) {
+        const auto start = std::chrono::steady_clock::now();
+        stage();
+        seconds.push_back(std::chrono::duration<float>(std::chrono::steady_clock::now() - start).count());
+    }
+    fmt::print("{} {}\n", name, quantile(seconds, 0.5));
+}
+
+void run(const Transient& transient, std::string_view name) {
+    const Lens& lens = transient.lens;
+    const auto capture = [&](const Camera& camera, const Signal& signal) {
+        auto raw = Image<float>::unset(lens.width, lens.height, camera.channels.size());
+        Shot(camera, lens, RandomKey(0)).expose(signal, {.noisy = raw.values()});
+        return raw;
+    };
+    time_stage("new_camera", [&] {
+        const Camera camera = Camera::load(name);
+        capture(camera, reduce_light(camera, transient.light, lens));
+    });
+    const Camera camera = Camera::load(name);
+    const Signal signal = reduce_light(camera, transient.light, lens);
+    const Image<float> raw = capture(camera, signal);
+    const Decoder decoder(camera, lens, transient.emitters[0]);
+    time_stage("reduce", [&] { reduce_light(camera, transient.light, lens); });
+    time_stage("noise", [&] { capture(camera, signal); });
+    time_stage("decode", [&] { decoder.decode({raw.values()}, Image<float>::unset(lens.width, lens.height).values()); });
+}
+
+}  // namespace
+}  // namespace echolux
+
+int main(int count, char** arguments) try {
+    const std::vector<std::string> words(arguments + 1, arguments + count);
+    echolux::run(echolux::load_transient(words.at(0)), words.at(1));
+} catch (const std::exception& error) {
+    fmt::print(stderr, "{}\n", error.what());
+    return 1;
+}
