@@ -1,3 +1,7 @@
 add_executable(pixel_phasors pixel_phasors.cpp)
 target_link_libraries(pixel_phasors PRIVATE echolux_renderer)
 set_target_properties(pixel_phasors PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/benchmarks)
+
+add_executable(camera_stages camera_stages.cpp)
+target_link_libraries(camera_stages PRIVATE echolux_camera_models)
+set_target_properties(camera_stages PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/benchmarks)

@@ -39,7 +39,8 @@ void run(const Transient& transient, std::string_view name) {
     const Decoder decoder(camera, lens, transient.emitters[0]);
     time_stage("reduce", [&] { reduce_light(camera, transient.light, lens); });
     time_stage("noise", [&] { capture(camera, signal); });
-    time_stage("decode", [&] { decoder.decode({raw.values()}, Image<float>::unset(lens.width, lens.height).values()); });
+    time_stage("decode",
+               [&] { decoder.decode({raw.values()}, Image<float>::unset(lens.width, lens.height).values()); });
 }
 
 }  // namespace

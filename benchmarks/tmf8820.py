@@ -114,7 +114,9 @@ def fit(transients: list[Path], poses: list[Any]) -> dict[str, Any]:
         counts = PULSES * -np.expm1(-rate) * np.exp(rate - rate.cumsum(-1))
         brightness = np.log(counts.sum(-1) / real.sum(-1)).mean() ** 2
         floor = np.log(counts[..., :10].mean() / real[..., :10].mean()) ** 2
-        return float(np.mean(2 - cosines(counts, real) - cosines(np.sqrt(counts), np.sqrt(real))) + brightness + 0.01 * floor)
+        return float(
+            np.mean(2 - cosines(counts, real) - cosines(np.sqrt(counts), np.sqrt(real))) + brightness + 0.01 * floor
+        )
 
     start = [90e-12, 13, 80e-12, 10, 0.1, float(real.sum() / photons.sum()) * FINE_ZONES**2 / 9, 100, 5, 1, 1]
     figures = [float(f"{figure:.4g}") for figure in minimise(cost, start)]

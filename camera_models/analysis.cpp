@@ -99,21 +99,28 @@ Performance Analyzer::measure(const Conditions& conditions, RandomKey key) const
     for (int plane = 0; plane < pixel.planes(); ++plane) std::ranges::fill(signal.plane(plane), pixel[plane]);
 
     Image<float> raw(lens_.width, lens_.height, camera_.channels.size()), z_m(lens_.width, lens_.height);
-    Shot(camera_, lens_, key, settings).expose(signal, {.noisy = raw.values()});
+    Image<float> clean = raw;
+    Shot(camera_, lens_, key, settings).expose(signal, {clean.values(), raw.values()});
+    decoder_.decode({clean.values()}, z_m.values());
+    const float noise_free_z_m = z_m[0];
     decoder_.decode({raw.values()}, z_m.values());
 
     const double limit_m = unwrapping_limit_m(camera_), span_m = camera_.decoder.max_range_m,
                  trials = z_m.pixel_count();
     const bool repeats = !camera_.spad && conditions.range_m <= span_m * 1.000001;  // beyond it, a wrap is a failure
+    const auto error_of = [&](double z) {
+        return repeats ? std::remainder(z - conditions.range_m, span_m) : z - conditions.range_m;
+    };
     double decoded = 0, right = 0, sum = 0, squares = 0, sizes = 0;
     for (const float z : z_m.values()) {
         if (z == 0) continue;
-        const double error_m = repeats ? std::remainder(z - conditions.range_m, span_m) : z - conditions.range_m;
+        const double error_m = error_of(z);
         ++decoded, sizes += std::abs(error_m);
         if (std::abs(error_m) <= limit_m) ++right, sum += error_m, squares += square(error_m);
     }
     return {.bias_m = sum / right,
             .precision_m = right > 1 ? std::sqrt(std::max(squares - sum * sum / right, 0.0) / (right - 1)) : NAN,
+            .noise_free_bias_m = noise_free_z_m > 0 ? error_of(noise_free_z_m) : NAN,
             .bound_m = camera_.sensor ? cramer_rao_bound_m(camera_, pixel, settings) : 0,
             .mean_error_m = sizes / decoded,
             .saturated_share = saturated_share(camera_, lens_, signal, settings, key),

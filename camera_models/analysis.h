@@ -13,8 +13,9 @@ struct Conditions {
 /// Errors are taken around the unambiguous range, and are NaN where no trial counts towards them.
 struct Performance {
     double bias_m = NAN, precision_m = NAN;  ///< mean and standard deviation, over the trials that unwrapped rightly
-    double bound_m = NAN;                    ///< Cramer-Rao, with albedo and ambient light unknown
-    double mean_error_m = NAN;               ///< absolute, over all that decoded
+    double noise_free_bias_m = NAN;
+    double bound_m = NAN;       ///< Cramer-Rao, with albedo and ambient light unknown
+    double mean_error_m = NAN;  ///< absolute, over all that decoded
     double saturated_share = 0, undecoded_share = 0, wrongly_unwrapped_share = 0;
 };
 

@@ -22,35 +22,46 @@ constexpr size_t group_values = 2 * group_size;
 struct alignas(64) ProbePhasors {
     float values[2 * group_values];
 };
+/// A vector's worth of bins: [cosine, sine][frequency][bin]
+struct alignas(64) WaveBlock {
+    float values[group_values][lanes];
+};
 using Wavenumbers = std::array<double, group_size>;
 
 /// Each frequency's cosine and sine at the bins, raised by the sinc^2 that splitting an arrival between two bins lost.
 /// The bins know nothing of a wave that is shorter than two of them.
-Image<float> tabulate_waves(const Wavenumbers& wavenumbers, double bin_width_m, int lowest_bin, int bins) {
-    Image<float> waves(bins + lanes, group_values);
+std::vector<WaveBlock> tabulate_waves(const Wavenumbers& wavenumbers, double bin_width_m, int lowest_bin, int bins) {
+    std::vector<WaveBlock> waves(bins / lanes + 1);
     for (size_t f = 0; f < group_size; ++f) {
         const double step_rad = wavenumbers[f] * bin_width_m;
         const double gain = step_rad == 0 ? 1 : square(step_rad / 2 / std::sin(step_rad / 2));
         for (int bin = 0; bin < bins && step_rad < pi; ++bin) {
-            waves.at(bin, f) = gain * std::cos(step_rad * (lowest_bin + bin));
-            waves.at(bin, group_size + f) = gain * std::sin(step_rad * (lowest_bin + bin));
+            waves[bin / lanes].values[f][bin % lanes] = gain * std::cos(step_rad * (lowest_bin + bin));
+            waves[bin / lanes].values[group_size + f][bin % lanes] = gain * std::sin(step_rad * (lowest_bin + bin));
         }
     }
     return waves;
 }
 
-void reduce_histogram(const Probes& probes, size_t h, const Image<float>& waves, int lowest_bin, float* out) {
+void reduce_histogram(const Probes& probes, size_t h, const WaveBlock* waves, int lowest_bin, float* out) {
     Floats sums[group_values];
     for (Floats& sum : sums) sum = all(0);
-    const int start = probes.first_bin[h] - lowest_bin - static_cast<int>(probes.first[h]);
+    const auto add = [&](const WaveBlock& block, auto bytes, Flags is_inside) {
+        const Floats code = hn::ConvertTo(floats, hn::PromoteTo(integers, bytes));
+        const Floats value = hn::IfThenElseZero(is_inside, code * code);
+        for (size_t wave = 0; wave < group_values; ++wave) sums[wave] += value * hn::Load(floats, block.values[wave]);
+    };
+    // The codes are read in step with the blocks of waves, so that those loads are aligned.
+    const std::span<const uint8_t> codes = probes.codes(h);
+    const size_t start = probes.first_bin[h] - lowest_bin, lead = start % lanes;
+    const WaveBlock* block = waves + start / lanes;
+    uint8_t head[lanes] = {};
+    std::copy_n(codes.data(), std::min(lanes - lead, codes.size()), head + lead);
+    add(*block, Cursor{lanes}.load(head), hn::FirstN(floats, lanes));
     const size_t end = probes.first[h + 1];
     // Reading on into the next histogram and masking it is quicker than a short load.
-    for (Cursor at{probes.code.size(), probes.first[h]}; at.at < end; ++at) {
-        const Floats code = hn::ConvertTo(floats, hn::PromoteTo(integers, at.load(probes.code.data())));
-        const Floats value = hn::IfThenElseZero(hn::FirstN(floats, std::min(end - at.at, lanes)), code * code);
-        const int bin = start + static_cast<int>(at.at);
-        for (size_t wave = 0; wave < group_values; ++wave)
-            sums[wave] += value * hn::LoadU(floats, waves.row(wave) + bin);
+    for (Cursor at{probes.code.size(), probes.first[h] + lanes - lead}; at.at < end; ++at) {
+        add(*++block, at.load(probes.code.data()), hn::FirstN(floats, std::min(end - at.at, lanes)));
     }
     const float scale = probes.scale[h] / Links::whole;
     for (size_t wave = 0; wave < group_values; ++wave)
@@ -63,11 +74,12 @@ std::vector<ProbePhasors> reduce_probes(const Probes& probes, const Wavenumbers&
         lowest_bin = std::min(lowest_bin, probes.first_bin[h]);
         end_bin = std::max<int>(end_bin, probes.first_bin[h] + static_cast<int>(probes.codes(h).size()));
     }
-    const Image<float> waves = tabulate_waves(wavenumbers, probes.bin_width_m, lowest_bin, end_bin - lowest_bin);
+    const std::vector<WaveBlock> waves =
+        tabulate_waves(wavenumbers, probes.bin_width_m, lowest_bin, end_bin - lowest_bin);
     std::vector<ProbePhasors> phasors(probes.size());
     parallel_for(probes.size(), [&](size_t probe) {
         for (const size_t h : {2 * probe, 2 * probe + 1}) {
-            reduce_histogram(probes, h, waves, lowest_bin, phasors[probe].values + h % 2 * group_values);
+            reduce_histogram(probes, h, waves.data(), lowest_bin, phasors[probe].values + h % 2 * group_values);
         }
     });
     return phasors;

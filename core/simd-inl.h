@@ -59,11 +59,17 @@ struct Cursor {
 };
 
 /// The coefficients run from the highest power down.
-template <typename... Lower>
-HWY_INLINE Floats polynomial(Floats x, double highest, Lower... lower) {
-    Floats sum = all(highest);
-    ((sum = hn::MulAdd(sum, x, all(lower))), ...);
-    return sum;
+template <typename... Coefficients>
+HWY_INLINE Floats polynomial(Floats x, Coefficients... coefficients) {
+    // Odd and even powers go in two chains, which halves the wait for the result.
+    const float values[] = {static_cast<float>(coefficients)...};
+    constexpr size_t count = sizeof...(coefficients);
+    const Floats x2 = x * x;
+    Floats chains[2] = {all(values[0]), all(values[1])};
+    HWY_UNROLL(16)
+    for (size_t index = 2; index < count; ++index)
+        chains[index % 2] = hn::MulAdd(chains[index % 2], x2, all(values[index]));
+    return hn::MulAdd(chains[count % 2], x, chains[(count + 1) % 2]);
 }
 
 struct Phasors {

@@ -18,6 +18,8 @@ struct Variable {
     Bounds bounds;
     bool logarithmic;
     std::vector<double> values;
+
+    double middle() const { return values[values.size() / 2]; }
 };
 
 struct Study {
@@ -28,22 +30,31 @@ struct Study {
 
     bool is_on_plot(const Conditions& row, const Variable& plotted) const {
         return std::ranges::all_of(variables, [&](const Variable& other) {
-            return &other == &plotted || row.*other.member == other.values[other.values.size() / 2];
+            return &other == &plotted || row.*other.member == other.middle();
         });
     }
 };
 
-/// What the user left out comes from the camera: ranges up to its reach, and exposures around its own.
+/// Ranges that all the cameras reach, so that their plots compare like with like.
+std::vector<double> common_ranges_m(const std::vector<Camera>& cameras) {
+    constexpr int steps = 24;
+    double near_m = 0, far_m = 10;
+    for (const Camera& camera : cameras) {
+        near_m = std::max(near_m, camera.decoder.min_z_m);
+        far_m = std::min({far_m, camera.decoder.max_range_m, camera.decoder.max_z_m});
+    }
+    if (near_m >= far_m) reject("the cameras share no range below 10 m; give --range-m");
+    std::vector<double> ranges_m(steps);
+    for (int step = 0; step < steps; ++step) ranges_m[step] = std::lerp(near_m, far_m, (step + 0.5) / steps);
+    return ranges_m;
+}
+
+/// Exposures that the user left out lie around the camera's own.
 Study plan_study(const std::string& name, const Camera& camera, std::vector<Variable> variables) {
-    const double reach_m = std::min({camera.decoder.max_range_m, camera.decoder.max_z_m, 10.0});
     const double exposure_s = camera.settings.middle().exposure_s;
     Study study{name, std::move(variables)};
     for (Variable& variable : study.variables) {
-        if (variable.values.empty() && variable.member == &Conditions::exposure_s)
-            variable.values = {exposure_s / 4, exposure_s, exposure_s * 4};
-        for (int step = variable.values.empty() ? 0 : 25; step < 25; ++step) {
-            variable.values.push_back(std::lerp(camera.decoder.min_z_m, reach_m, (step + 0.5) / 25));
-        }
+        if (variable.values.empty()) variable.values = {exposure_s / 4, exposure_s, exposure_s * 4};
         std::ranges::sort(variable.values);
         if (study.conditions.size() * variable.values.size() > most_rows)
             reject("the lists make over {} combinations", most_rows);
@@ -60,45 +71,51 @@ Study plan_study(const std::string& name, const Camera& camera, std::vector<Vari
 
 std::string to_csv(const std::vector<Study>& studies) {
     std::string csv =
-        "camera,range_m,albedo,ambient_w_m2,exposure_s,bias_m,precision_m,cramer_rao_m,mae_m,saturated,undecoded,"
+        "camera,range_m,albedo,ambient_w_m2,exposure_s,bias_m,noise_free_bias_m,precision_m,cramer_rao_m,mae_m,"
+        "saturated,undecoded,"
         "wrongly_unwrapped\n";
     for (const Study& study : studies) {
         for (size_t row = 0; row < study.results.size(); ++row) {
             const auto& [range_m, albedo, ambient_w_m2, exposure_s] = study.conditions[row];
-            const auto& [bias_m, precision_m, bound_m, mae_m, saturated, undecoded, wrong] = study.results[row];
+            const auto& [bias_m, precision_m, noise_free_bias_m, bound_m, mae_m, saturated, undecoded, wrong] =
+                study.results[row];
             csv += fmt::format("{},{}\n", csv_text(study.name),
-                               csv_numbers({range_m, albedo, ambient_w_m2, exposure_s, bias_m, precision_m, bound_m,
-                                            mae_m, saturated, undecoded, wrong}));
+                               csv_numbers({range_m, albedo, ambient_w_m2, exposure_s, bias_m, noise_free_bias_m,
+                                            precision_m, bound_m, mae_m, saturated, undecoded, wrong}));
         }
     }
     return csv;
 }
 
 struct Metric {
-    std::string title, label;
-    bool logarithmic;
+    std::string title;
+    Axis axis;
     double (*line)(const Performance&), (*dots)(const Performance&);
 };
 
 const Metric metrics[] = {
-    {"Precision (dots) and Cramér-Rao bound", "mm", true, [](const Performance& p) { return 1e3 * p.bound_m; },
+    {"Precision (dots) and Cramér-Rao bound",
+     {"mm", true},
+     [](const Performance& p) { return 1e3 * p.bound_m; },
      [](const Performance& p) { return 1e3 * p.precision_m; }},
-    {"Bias", "mm", false, [](const Performance& p) { return 1e3 * p.bias_m; }, nullptr},
-    {"Lost or wrongly unwrapped; saturated (dots)", "%", false,
+    {"Bias without noise, and with it (dots)",
+     {"mm"},
+     [](const Performance& p) { return 1e3 * p.noise_free_bias_m; },
+     [](const Performance& p) { return 1e3 * p.bias_m; }},
+    {"Lost or wrongly unwrapped; saturated (dots)",
+     {"%", false, Limits{-3, 103}},
      [](const Performance& p) { return 100 * (p.undecoded_share + p.wrongly_unwrapped_share); },
      [](const Performance& p) { return 100 * p.saturated_share; }},
 };
 
 PlotPanel draw(const std::vector<Study>& studies, size_t variable_index, const Metric& metric) {
     const Variable& first = studies[0].variables[variable_index];
-    PlotPanel panel{
-        metric.title, {first.label, first.logarithmic && first.values[0] > 0}, {metric.label, metric.logarithmic}};
+    PlotPanel panel{metric.title, {first.label, first.logarithmic && first.values[0] > 0}, metric.axis};
     for (size_t index = 0; index < studies.size(); ++index) {
         const Study& study = studies[index];
         const Variable& variable = study.variables[variable_index];
         for (const auto value_of : {metric.line, metric.dots}) {
-            if (value_of == nullptr) continue;
-            Series series{value_of == metric.line && &metric == metrics ? study.name : "",
+            Series series{value_of == metric.line && &metric == &metrics[2] ? study.name : "",
                           {},
                           {},
                           value_of == metric.dots,
@@ -142,23 +159,25 @@ void analyze_command(CommandLine& line) {
     line.parse();
 
     OutputWithPlot output(output_path, plot_path, names);
+    std::vector<Camera> cameras(names.size());
+    std::ranges::transform(names, cameras.begin(), [](const auto& name) { return Camera::load(name.string()); });
+    if (variables[0].values.empty()) variables[0].values = common_ranges_m(cameras);
     std::vector<Study> studies;
-    std::vector<Analyzer> analyzers;
-    for (const std::filesystem::path& name : names) {
-        const Camera camera = Camera::load(name.string());
-        studies.push_back(plan_study(name.string(), camera, variables));
-        analyzers.emplace_back(camera, trials);
-    }
-    for (size_t index = 0; index < studies.size(); ++index) {
-        Study& study = studies[index];
+    for (size_t index = 0; index < cameras.size(); ++index) {
+        Study& study = studies.emplace_back(plan_study(names[index].string(), cameras[index], variables));
+        const Analyzer analyzer(cameras[index], trials);
         Progress progress(progress_bar(), study.name, study.results.size());
         parallel_for(study.results.size(), [&](size_t row) {
-            study.results[row] = analyzers[index].measure(study.conditions[row], RandomKey(seed).with(row));
+            study.results[row] = analyzer.measure(study.conditions[row], RandomKey(seed).with(row));
             progress.advance();
         });
     }
 
-    Figure figure{"A wall straight ahead. Each row varies one condition; the others are at the middles of their lists"};
+    const auto middle = [&](size_t index) { return studies[0].variables[index].middle(); };
+    Figure figure{
+        fmt::format("Each row varies one condition from a wall at {:.3g} m, of albedo {:g}, under {:g} W/m², at the "
+                    "middle exposure",
+                    middle(0), middle(1), middle(2))};
     for (size_t index = 0; index < variables.size(); ++index) {
         if (index > 0 && studies[0].variables[index].values.size() == 1) continue;
         for (const Metric& metric : metrics) figure.panels.emplace_back(draw(studies, index, metric));

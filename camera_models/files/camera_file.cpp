@@ -16,8 +16,6 @@ namespace {
 constexpr size_t most_layers = 16;
 constexpr size_t most_map_pixels = size_t{1200} * 1200;  // two such maps fit in the largest YAML file
 
-bool has(const Config& config, std::string_view key) { return config.is_map() && config.find(key); }
-
 std::string columns_yaml(const Config& name) {
     NumberTable table = NumberTable::load(name.path());
     for (const std::string_view axis : {"time_s", "delay_s"}) {
@@ -54,7 +52,7 @@ Config with_files_read(Config config) {
     for (const auto& [section, key, to_yaml] : file_settings) {
         const auto block = config.find(section);
         if (!block) continue;
-        const auto name = has(*block, key) ? find_unless_none(*block, key) : std::nullopt;
+        const auto name = block->has(key) ? find_unless_none(*block, key) : std::nullopt;
         if (!name || name->is_list() || name->is_map()) continue;
         config = Config::parse(fmt::format("{}: {{{}: {}}}", section, key, to_yaml(*name)), name->path().string())
                      .over(config);
@@ -65,12 +63,12 @@ Config with_files_read(Config config) {
 /// What a file inherits no longer, because it contradicts what the file says.
 Config without_replaced(Config base, const Config& file) {
     for (const std::string_view block : {"code", "decoder"}) {
-        if (has(file, block) && has(file[block], "type")) base = base.without(block);
+        if (file.has(block) && file[block].has("type")) base = base.without(block);
     }
-    if (has(file, "lens")) base = base.without("lens");
-    if (has(file, "phases") || has(file, "phases_deg")) base = base.without("phases").without("phases_deg");
+    if (file.has("lens")) base = base.without("lens");
+    if (file.has("phases") || file.has("phases_deg")) base = base.without("phases").without("phases_deg");
     for (const std::string_view key : {"frequencies_hz", "phases", "phases_deg", "code"}) {
-        if (has(file, key)) base = base.without("decoder");
+        if (file.has(key)) base = base.without("decoder");
     }
     return base;
 }
@@ -118,7 +116,7 @@ std::string CameraFile::to_yaml() const {
                 sources = sources.without(key);
         }
         for (const auto& [key, source] : layer.section("provenance").entries()) source.text();
-        if (has(layer, "provenance") && layer["provenance"].is_map()) sources = layer["provenance"].over(sources);
+        if (layer.has("provenance") && layer["provenance"].is_map()) sources = layer["provenance"].over(sources);
     }
     std::string yaml = settings_.to_yaml();
     if (sources.entries().empty()) return yaml;
@@ -130,7 +128,7 @@ std::string CameraFile::to_yaml() const {
 std::vector<std::pair<std::string, Config>> list_values(const Config& config) {
     std::vector<std::pair<std::string, Config>> values;
     for (const auto& [key, value] : config.entries()) {
-        if (!value.is_map() || has(value, "float32_base64")) {
+        if (!value.is_map() || value.has("float32_base64")) {
             values.emplace_back(lower_case(key), value);
             continue;
         }

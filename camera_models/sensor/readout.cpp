@@ -1,5 +1,7 @@
 #include "camera_models/sensor/readout.h"
 
+#include "core/image.h"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "camera_models/sensor/readout.cpp"
 #include <hwy/foreach_target.h>
@@ -12,8 +14,9 @@ namespace {
 
 using namespace simd;
 
-/// From this variance on, the skew of all the noise together is under 0.04, and one normal draw stands for it.
-constexpr float normal_variance_e2 = 625;
+/// Below this skew of all the noise together, one normal draw stands for it. Without read noise that takes 625
+/// electrons.
+constexpr float negligible_skew = 0.04F;
 
 HWY_INLINE Words word(uint32_t value) { return hn::Set(words, value); }
 
@@ -32,11 +35,23 @@ HWY_INLINE Floats uniform(Words bits) {
     return hn::BitCast(floats, (bits & word(0x7fffff)) | word(0x3f800000)) - all(1 - 0x1p-24F);
 }
 
+/// Within 1e-6, and quicker than Highway's: the exponent, and a polynomial in a mantissa from 2/3 to 4/3.
+HWY_INLINE Floats rough_log(Floats value) {
+    const auto bits = hn::BitCast(integers, value);
+    const auto exponent = hn::ShiftRight<23>(bits - hn::BitCast(integers, all(2 / 3.0F)));
+    const Floats x = hn::BitCast(floats, bits - hn::ShiftLeft<23>(exponent)) - all(1);
+    return hn::ConvertTo(floats, exponent) * all(std::numbers::ln2) +
+           x * polynomial(x, 0.1711123, -0.1940786, 0.1979503, -0.2484163, 0.3333799, -0.5000224, 0.9999998);
+}
+
+HWY_INLINE Floats tail_depth(Words bits) {
+    const Floats tail = uniform(bits);
+    return hn::Neg(rough_log(tail * (all(2) - tail)));
+}
+
 /// Giles's approximation of the inverse error function ("Approximating the erfinv function", 2010). The top bit is the
 /// sign, and the tails end at 5.4.
-HWY_INLINE Floats normal(Words bits) {
-    const Floats tail = uniform(bits);
-    const Floats w = hn::Neg(hn::Log(floats, tail * (all(2) - tail)));
+HWY_INLINE Floats normal(Words bits, Floats w) {
     Floats ratio = polynomial(w - all(2.5F), 2.81022636e-08, 3.43273939e-07, -3.5233877e-06, -4.39150654e-06,
                               0.00021858087, -0.00125372503, -0.00417768164, 0.246640727, 1.50140941);
     if (const Flags far = w > all(5); !hn::AllFalse(floats, far)) {
@@ -45,13 +60,13 @@ HWY_INLINE Floats normal(Words bits) {
                        0.00573950773, -0.0076224613, 0.00943887047, 1.00167406, 2.83297682);
         ratio = hn::IfThenElse(far, far_ratio, ratio);
     }
-    return hn::CopySign(ratio * (all(1) - tail) * all(std::numbers::sqrt2), hn::BitCast(floats, bits));
+    return hn::CopySign(ratio * (all(1) - uniform(bits)) * all(std::numbers::sqrt2), hn::BitCast(floats, bits));
 }
 
 /// Small means walk up the cumulative distribution; the others take its normal expansion to second order.
 Floats poisson(Floats mean, Words bits) {
     const Flags small = mean < all(12);
-    const Floats z = normal(bits), root = hn::Sqrt(hn::Max(mean, all(1)));
+    const Floats z = normal(bits, tail_depth(bits)), root = hn::Sqrt(hn::Max(mean, all(1)));
     const Floats large =
         mean + root * z + polynomial(z * z, 1.0 / 6, 1.0 / 3) - z * polynomial(z * z, 1.0 / 72, 1.0 / 36) / root;
     Floats count = all(0), chance = hn::Exp(floats, hn::Neg(hn::Min(mean, all(12))));
@@ -84,6 +99,20 @@ Floats tabulated_noise_dn(const Curve& table, Floats level_dn) {
     return hn::LoadU(floats, values);
 }
 
+/// One draw is a long chain of dependent steps. Cut into three loops, many draws overlap.
+void draw_run(RandomKey key, size_t first_pixel, std::span<float> normals) {
+    constexpr size_t batch = 32;
+    Words bits[batch];
+    Floats depths[batch];
+    for (Cursor x{normals.size()}; x;) {
+        const size_t count = std::min(batch, (x.end - x.at + lanes - 1) / lanes);
+        for (size_t index = 0; index < count; ++index)
+            bits[index] = random_bits(key, first_pixel + x.at + index * lanes);
+        for (size_t index = 0; index < count; ++index) depths[index] = tail_depth(bits[index]);
+        for (size_t index = 0; index < count; ++index, ++x) x.store(normal(bits[index], depths[index]), normals.data());
+    }
+}
+
 void read_run(const Readout& readout, const Charges& charges, RandomKey key, size_t first_pixel, const RawOutput& out) {
     const auto data_or_null = [](auto values) { return values.empty() ? nullptr : values.data(); };
     const float *tap_b = data_or_null(charges.tap_b_e), *offsets = data_or_null(charges.offset_dn);
@@ -93,8 +122,11 @@ void read_run(const Readout& readout, const Charges& charges, RandomKey key, siz
     const Floats read_dn = all(readout.read_noise_e * (readout.gain_a_dn_e + readout.gain_b_dn_e) / 2);
     const Floats well_e = all(readout.full_well_e);
     const Floats roomy_e = all(readout.full_well_e - 6 * std::sqrt(readout.full_well_e));
-    const Floats plenty_e = all(normal_variance_e2 - square(readout.read_noise_e));
+    const Floats read_e2 = all(square(readout.read_noise_e));
     const RandomKey key_a = key.with("tap a"), key_b = key.with("tap b");
+    const bool is_noisy = !out.noisy.empty() || !out.counts.empty();
+    auto normals = Image<float>::unset(is_noisy ? charges.tap_a_e.size() : 0, 1);
+    draw_run(key, first_pixel, normals.values());
 
     for (Cursor x{charges.tap_a_e.size()}; x; ++x) {
         Floats a = x.load(charges.tap_a_e.data()), b = x.load_or(tap_b, 0);
@@ -103,29 +135,27 @@ void read_run(const Readout& readout, const Charges& charges, RandomKey key, siz
         Floats sigma_dn = tabulated ? tabulated_noise_dn(readout.sensor.noise_table, clean) : read_dn;
         const Floats shot_dn2 = shot_noise ? gain_a * gain_a * a + gain_b * gain_b * b : all(0);
         if (!out.variance.empty()) x.store(shot_dn2 + sigma_dn * sigma_dn, out.variance.data());
-        if (out.noisy.empty() && out.counts.empty()) continue;
+        if (!is_noisy) continue;
 
         const size_t pixel = first_pixel + x.at;
         if (shot_noise) {
-            const Flags is_normal = hn::And(a + b >= plenty_e, hn::Max(a, b) < roomy_e);
+            const Floats charge = a + b, variance = charge + read_e2;
+            const Flags is_even = charge * charge <= all(square(negligible_skew)) * variance * variance * variance;
+            const Flags is_normal = hn::And(is_even, hn::Max(a, b) < roomy_e);
             sigma_dn = hn::Sqrt(hn::IfThenElseZero(is_normal, shot_dn2) + read_dn * read_dn);
             if (!hn::AllTrue(floats, is_normal)) {
                 a = hn::IfThenElse(is_normal, a, poisson(a, random_bits(key_a, pixel)));
                 if (tap_b != nullptr) b = hn::IfThenElse(is_normal, b, poisson(b, random_bits(key_b, pixel)));
             }
         }
-        Floats value = gain_a * hn::Min(a, well_e) - gain_b * hn::Min(b, well_e) + offset +
-                       sigma_dn * normal(random_bits(key, pixel));
+        Floats value =
+            gain_a * hn::Min(a, well_e) - gain_b * hn::Min(b, well_e) + offset + sigma_dn * x.load(normals.row(0));
         if (adc) value = digitise(*adc, value, hn::Max(a, b) >= well_e);
         if (!out.noisy.empty()) x.store(value, out.noisy.data());
         if (!out.counts.empty()) {
             x.store(hn::DemoteTo(hn::Rebind<int16_t, decltype(floats)>(), hn::NearestInt(value)), out.counts.data());
         }
     }
-}
-
-void draw_run(RandomKey key, size_t first_pixel, std::span<float> normals) {
-    for (Cursor x{normals.size()}; x; ++x) x.store(normal(random_bits(key, first_pixel + x.at)), normals.data());
 }
 
 }  // namespace

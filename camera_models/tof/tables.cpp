@@ -88,7 +88,7 @@ Image<float> respond(const Coding& coding, const Light& light, const ProbeRespon
     const Returns& returns = light.returns;
     const size_t channels = coding.correlations.size();
     const double bin_width_m = light.probes.bin_width_m;
-    auto responses = Image<float>::unset(3 * channels + lanes, end - begin, 2);
+    Image<float> responses(3 * channels + lanes, end - begin, 2);
     for (size_t r = begin; r < end; ++r) {
         float *values = responses.row(r - begin, 0), *slopes = responses.row(r - begin, 1);
         const double path_m = returns.path_m[r], spread_m = std::max(returns.spread_m[r], least_spread_m);
@@ -115,27 +115,37 @@ Image<float> respond(const Coding& coding, const Light& light, const ProbeRespon
     return responses;
 }
 
+void sum_returns(const Light& light, int y, const Image<float>& responses, size_t channels, const SignalSum& sum) {
+    const uint32_t* first = &light.returns.first[static_cast<size_t>(y) * light.width];
+    auto pixels = Image<float>::unset(light.width * channels + lanes, 2);  // [value, slope][pixel][channel]
+    for (int x = 0; x < light.width; ++x) {
+        for (size_t k = 0; k < channels; k += lanes) {
+            Floats values = all(0), slopes = all(0);
+            for (size_t r = first[x]; r < first[x + 1]; ++r) {
+                for (int more = 0; more < 3; ++more) {
+                    const Floats weight = all(sum.weights[layer_of(light.returns.bounces[r] + more)]);
+                    values += weight * hn::LoadU(floats, responses.row(r - first[0], 0) + more * channels + k);
+                    slopes += weight * hn::LoadU(floats, responses.row(r - first[0], 1) + more * channels + k);
+                }
+            }
+            hn::StoreU(values, floats, pixels.row(0) + x * channels + k);
+            hn::StoreU(slopes, floats, pixels.row(1) + x * channels + k);
+        }
+    }
+    for (size_t plane = 0; plane < 2 * channels; ++plane) {
+        float* out = sum.signal->row(y, pair_plane(0) + plane);
+        const float* in = pixels.row(plane % 2) + plane / 2;
+        for (int x = 0; x < light.width; ++x) out[x] = in[x * channels];
+    }
+}
+
 void reduce_rows(const Coding& coding, const Light& light, std::span<const SignalSum> sums) {
     const ProbeResponses probes(coding, light);
     const size_t channels = coding.correlations.size();
     parallel_for(light.height, [&](size_t y) {
         const uint32_t* first = &light.returns.first[y * light.width];
         const Image<float> responses = respond(coding, light, probes, first[0], first[light.width]);
-        for (const auto& [weights, signal] : sums) {
-            for (size_t plane = 0; plane < 2 * channels; ++plane) {
-                float* out = signal->row(y, pair_plane(0) + plane);
-                for (int x = 0; x < light.width; ++x) {
-                    float sum = 0;
-                    for (size_t r = first[x]; r < first[x + 1]; ++r) {
-                        const float* parts = responses.row(r - first[0], plane % 2) + plane / 2;
-                        for (int more = 0; more < 3; ++more) {
-                            sum += weights[layer_of(light.returns.bounces[r] + more)] * parts[more * channels];
-                        }
-                    }
-                    out[x] = sum;
-                }
-            }
-        }
+        for (const SignalSum& sum : sums) sum_returns(light, y, responses, channels, sum);
     });
 }
 
