@@ -86,7 +86,7 @@ def minimise(cost: Callable[[Floats], float], start: list[float]) -> Floats:
 
 
 def fit(transients: list[Path], poses: list[Any]) -> dict[str, Any]:
-    """The pulse keeps the shape of the device's reference histogram, but for its time axis and the decay of its tail."""
+    """The pulse is the device's reference histogram, but for its time axis and the decay of its tail."""
     real = np.array([pose["hists"] for pose in poses], float)
     reference = np.mean([pose["reference_hist"] for pose in poses], axis=0)
     shape = reference[reference.argmax() - 3 :][:36] / reference.max()

@@ -45,7 +45,7 @@ struct WallFacts {
 
 /// Vignetting and each pixel's delay from frames of a flat, even wall.
 Calibration calibrate_flat_field(const Camera& base, const std::string& file, const Frames& frames,
-                                 const WallFacts& wall);
+                                 const WallFacts& facts);
 
 /// Each pixel's delay, if the file is one of Texas Instruments' phase maps, taken at the camera's first frequency.
 std::optional<Calibration> calibrate_phase_map(const Camera& base, const std::filesystem::path& path);

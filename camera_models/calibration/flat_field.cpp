@@ -61,9 +61,9 @@ Wall fit_wall(const std::string& file, const Lens& lens, const Image<float>& z_m
         if (targets.size() * stride < lens.pixel_count() / 2)
             reject("{}: under half of the pixels see a flat wall that is neither dark nor saturated", file);
         plane = least_squares(terms, targets);
-        std::vector<float> misses;
+        std::vector<float> misses(targets.size());
         for (size_t row = 0; row < targets.size(); ++row)
-            misses.push_back(std::abs(std::inner_product(plane.begin(), plane.end(), &terms[3 * row], -targets[row])));
+            misses[row] = std::abs(std::inner_product(plane.begin(), plane.end(), &terms[3 * row], -targets[row]));
         tolerance = 6 * median_of(misses) + 1e-6;
     }
     if (plane[2] <= 0 || tolerance > 0.5 * plane[2])

@@ -157,15 +157,19 @@ std::string sweep_yaml(const Camera& base, const Sweep& sweep) {
         sweep.is_distance ? "measured: a distance sweep" : "assumed: those of the base camera");
 }
 
+/// With any fall-off divided out.
 Calibration::Fit plot_fit(size_t channel, const Readings& readings, const FourierSeries& series) {
     constexpr int steps = 600;
-    Readings dense;
+    Calibration::Fit fit{fmt::format("channel {}", channel), {readings.path_m}};
+    const double level = series.has_level ? series.weights.back() : 0;
+    for (size_t row = 0; row < readings.value.size(); ++row)
+        fit.measured.y.push_back((readings.value[row] - level) / readings.brightness[row]);
+    const Correlation correlation = series.correlation();
     for (int step = 0; step <= steps; ++step) {
-        dense.path_m.push_back(std::lerp(readings.path_m.front(), readings.path_m.back(), 1.0 * step / steps));
-        dense.brightness.push_back(readings.fades() ? square(readings.path_m[0] / dense.path_m.back()) : 1);
+        fit.fitted.x.push_back(std::lerp(readings.path_m.front(), readings.path_m.back(), 1.0 * step / steps));
+        fit.fitted.y.push_back(correlation.at(fit.fitted.x.back()));
     }
-    for (int step = 0; step <= steps; ++step) dense.value.push_back(series.predict(dense, step));
-    return {fmt::format("channel {}", channel), {readings.path_m, readings.value}, {dense.path_m, dense.value}};
+    return fit;
 }
 
 }  // namespace

@@ -70,7 +70,7 @@ char find_separator(const std::vector<Line>& lines) {
     const auto rows_with = [&](char separator) {
         return std::ranges::count_if(sample, [&](const Line& line) {
             const std::vector<std::string_view> cells = split_cells(line.text, separator);
-            return cells.size() > 1 && count_numbers(cells) == cells.size() && !cells[0].ends_with(',');
+            return count_numbers(cells) > 1 && !cells[0].ends_with(',');
         });
     };
     const char best = std::ranges::max({'\t', ';', ' ', ','}, {}, rows_with);
@@ -99,58 +99,88 @@ std::string plain_name(std::string_view cell) {
     return std::string(trim(name, "_"));
 }
 
+std::string read_text(const std::filesystem::path& path) {
+    require_file(path);
+    if (file_size(path) > max_table_bytes)
+        reject("{}: a table is limited to {} MB", path.string(), max_table_bytes >> 20);
+    std::string text(file_size(path), 0);
+    std::ifstream(path, std::ios::binary).read(text.data(), std::ssize(text));
+    if (text.find('\0') != std::string::npos) reject("{}: is not UTF-8 text; save it as \"CSV UTF-8\"", path.string());
+    if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
+    return text;
+}
+
+/// The last line that has a name for each column. A row of units does not displace one that has names like ours.
+std::vector<std::string> find_header(std::span<const Line> lines, char separator, size_t width) {
+    const auto has_ours = [](const std::vector<std::string>& names) {
+        return std::ranges::any_of(names, [](const std::string& name) { return name.find('_') != std::string::npos; });
+    };
+    std::vector<std::string> header;
+    for (const Line& line : lines) {
+        std::vector<std::string> names;
+        std::ranges::transform(split_cells(trim(line.text, "#"), separator), std::back_inserter(names), plain_name);
+        const bool fits = separator == ' ' ? names.size() == width : names.size() >= width;
+        if (fits && (has_ours(names) || !has_ours(header))) header = std::move(names);
+    }
+    return header;
+}
+
+/// A named column that holds no number at all is one of remarks.
+std::vector<size_t> columns_of_numbers(std::span<const Line> rows, char separator, size_t width, bool are_named) {
+    std::vector<bool> has_number(width, !are_named);
+    for (const Line& row : rows) {
+        const std::vector<std::string_view> cells = split_cells(row.text, separator);
+        for (size_t column = 0; column < std::min(width, cells.size()); ++column) {
+            has_number[column] = has_number[column] || parse_number(cells[column]);
+        }
+        if (std::ranges::count(has_number, false) == 0) break;
+    }
+    std::vector<size_t> columns;
+    for (size_t column = 0; column < width; ++column) {
+        if (has_number[column]) columns.push_back(column);
+    }
+    return columns;
+}
+
 }  // namespace
 
 NumberTable NumberTable::load(const std::filesystem::path& path) {
-    require_file(path);
+    const std::string text = read_text(path);
     NumberTable table{.file = path.string()};
-    if (file_size(path) > max_table_bytes) reject("{}: a table is limited to {} MB", table.file, max_table_bytes >> 20);
-    std::string text(file_size(path), 0);
-    std::ifstream(path, std::ios::binary).read(text.data(), std::ssize(text));
-    if (text.find('\0') != std::string::npos) reject("{}: is not UTF-8 text; save it as \"CSV UTF-8\"", table.file);
-    if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
-
     const std::vector<Line> lines = split_lines(text);
     const char separator = find_separator(lines);
-    const auto is_data = [&](const Line& line) {
-        const std::vector<std::string_view> cells = split_cells(line.text, separator);
-        return !cells.empty() && parse_number(cells[0]) && 2 * count_numbers(cells) > cells.size();
-    };
     // A header's channels may be called 0, 1, 2, but its first name is a word.
-    const auto first = std::ranges::find_if(lines, is_data);
-    if (first == lines.end()) reject("{}: has no row of numbers", table.file);
-    size_t width = split_cells(first->text, separator).size();
-    for (auto line = lines.begin(); line != first; ++line) {
-        std::vector<std::string_view> cells = split_cells(trim(line->text, "#"), separator);
-        // The header is the first line above the numbers that is as wide as they are and names them as we do, or else
-        // the last.
-        const bool has_ours = std::ranges::any_of(
-            table.names, [](const std::string& name) { return name.find('_') != std::string::npos; });
-        if (cells.size() < width || (has_ours && std::ranges::none_of(cells, [](auto cell) {
-                                         return plain_name(cell).find('_') != std::string::npos;
-                                     })))
-            continue;
-        table.names.resize(cells.size());
-        std::ranges::transform(cells, table.names.begin(), plain_name);
+    const auto first = std::ranges::find_if(lines, [&](const Line& line) {
+        const std::vector<std::string_view> cells = split_cells(line.text, separator);
+        return !cells.empty() && parse_number(cells[0]) && count_numbers(cells) >= std::min<size_t>(cells.size(), 2);
+    });
+    if (first == lines.end()) {
+        reject("{}: has no row of plain numbers; its last line is \"{}\"", table.file,
+               lines.empty() ? "" : lines.back().text.substr(0, 60));
     }
-    if (separator == ' ' && table.names.size() != width) table.names.clear();
-    width = std::max(width, table.names.size());
+    const size_t first_width = split_cells(first->text, separator).size();
+    const std::vector<std::string> header = find_header({lines.begin(), first}, separator, first_width);
+    const size_t width = std::max(first_width, header.size());
+    const std::vector<size_t> kept = columns_of_numbers({first, lines.end()}, separator, width, !header.empty());
+    for (size_t index = 0; index < kept.size() && !header.empty(); ++index) table.names.push_back(header[kept[index]]);
 
-    table.columns.resize(width);
+    table.columns.resize(kept.size());
     size_t point_line = 0, comma_line = 0;
     for (const Line& line : std::span(first, lines.end())) {
         if (trim(line.text).starts_with('#')) continue;
         const std::vector<std::string_view> cells = split_cells(line.text, separator);
-        if (cells.size() != width)
-            reject("{}:{}: expected {} numbers, but found {}", table.file, line.number, width, cells.size());
-        for (size_t column = 0; column < width; ++column) {
-            const std::optional<double> value = parse_number(cells[column]);
+        if (cells.size() <= kept.back() || cells.size() > width) {
+            reject("{}:{}: expected {} numbers, but found {}", table.file, line.number, kept.size(), cells.size());
+        }
+        for (size_t index = 0; index < kept.size(); ++index) {
+            const std::string_view cell = cells[kept[index]];
+            const std::optional<double> value = parse_number(cell);
             if (!value)
-                reject("{}:{}: column {}: expected a number, but found \"{}\"", table.file, line.number, column + 1,
-                       cells[column].substr(0, 40));
-            if (cells[column].find('.') != std::string_view::npos) point_line = line.number;
-            if (cells[column].find(',') != std::string_view::npos) comma_line = line.number;
-            table.columns[column].push_back(*value);
+                reject("{}:{}: column {}: expected a number, but found \"{}\"", table.file, line.number,
+                       kept[index] + 1, cell.substr(0, 40));
+            if (cell.find('.') != std::string_view::npos) point_line = line.number;
+            if (cell.find(',') != std::string_view::npos) comma_line = line.number;
+            table.columns[index].push_back(*value);
         }
     }
     if (point_line != 0 && comma_line != 0) {

@@ -24,7 +24,7 @@ provenance:
   phases: "assumed: the sensor takes up to 8"
   interval_s: "datasheet: 120 frames a second of four phases"
   code.type: "datasheet: light with a duty of 50%"
-  code.bandwidth_hz: "assumed: gives a contrast of 0.85 at 40 MHz, the datasheet's figure"
+  code.bandwidth_hz: "assumed: gives a peak contrast of 0.84 at 40 MHz, where the datasheet has 0.85"
   ambient_w_m2: assumed
   lens.size: datasheet
   lens.fov_x_deg: assumed

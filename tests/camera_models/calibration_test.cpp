@@ -106,9 +106,8 @@ TEST(Calibration, PredictsAHiddenCamerasDepthAndNoise) {
         }
         EXPECT_LT(worst_mm, 1);
         EXPECT_LT(worst_noise, 0.05);
-        RecordProperty(
-            by_distance ? "distance_sweep" : "delay_sweep",
-            fmt::format("{:.2f} mm, {:.1f}%, {} Hz", worst_mm, 100 * worst_noise, found.channels[0].frequency_hz));
+        RecordProperty(by_distance ? "distance_sweep" : "delay_sweep",
+                       fmt::format("{:.2f} mm, {:.1f}%", worst_mm, 100 * worst_noise));
     }
 }
 

@@ -58,6 +58,8 @@ def calibrate(cli, tmp_path):
         lambda text: "Sweep of unit 7, March\n" + text,
         lambda text: "20 MHz sweep,,,,\n\n" + text.replace("\n", "\n,,,,\n\n"),
         lambda text: text.upper(),
+        lambda text: text.replace("\n", ",looks good\n"),
+        lambda text: text.replace("\n", ",notes\n", 1),
         lambda text: text.replace("delay_s,q0,q1,q2,q3", '"Delay (s)",0,90,180,270'),
         lambda text: text.replace("\n", "\ns,DN,DN,DN,DN\n", 1),
     ],
