@@ -14,7 +14,7 @@ namespace {
 
 void time_stage(std::string_view name, const std::function<void()>& stage) {
     std::vector<float> seconds;
-    for (int run = 0; run < 15; ++run) {
+    for (int run = 0; run < 31; ++run) {
         const auto start = std::chrono::steady_clock::now();
         stage();
         seconds.push_back(std::chrono::duration<float>(std::chrono::steady_clock::now() - start).count());
@@ -25,9 +25,11 @@ void time_stage(std::string_view name, const std::function<void()>& stage) {
 void run(const Transient& transient, std::string_view name) {
     const Lens& lens = transient.lens;
     const auto capture = [&](const Camera& camera, const Signal& signal) {
-        auto raw = Image<float>::unset(lens.width, lens.height, camera.channels.size());
-        Shot(camera, lens, RandomKey(0)).expose(signal, {.noisy = raw.values()});
-        return raw;
+        const int channels = camera.channels.size();
+        auto values = Image<float>::unset(lens.width, lens.height, camera.has_adc() ? 0 : channels);
+        auto counts = Image<int16_t>::unset(lens.width, lens.height, camera.has_adc() ? channels : 0);
+        Shot(camera, lens, RandomKey(0)).expose(signal, {.noisy = values.values(), .counts = counts.values()});
+        return std::pair(std::move(values), std::move(counts));
     };
     time_stage("new_camera", [&] {
         const Camera camera = Camera::load(name);
@@ -35,12 +37,15 @@ void run(const Transient& transient, std::string_view name) {
     });
     const Camera camera = Camera::load(name);
     const Signal signal = reduce_light(camera, transient.light, lens);
-    const Image<float> raw = capture(camera, signal);
+    const auto raw = capture(camera, signal);
     const Decoder decoder(camera, lens, transient.emitters[0]);
+    time_stage("load", [&] { Camera::load(name); });
     time_stage("reduce", [&] { reduce_light(camera, transient.light, lens); });
     time_stage("noise", [&] { capture(camera, signal); });
-    time_stage("decode",
-               [&] { decoder.decode({raw.values()}, Image<float>::unset(lens.width, lens.height).values()); });
+    time_stage("decode", [&] {
+        decoder.decode({raw.first.values(), raw.second.values()},
+                       Image<float>::unset(lens.width, lens.height).values());
+    });
 }
 
 }  // namespace

@@ -35,9 +35,11 @@ std::vector<WaveBlock> tabulate_waves(const Wavenumbers& wavenumbers, double bin
     for (size_t f = 0; f < group_size; ++f) {
         const double step_rad = wavenumbers[f] * bin_width_m;
         const double gain = step_rad == 0 ? 1 : square(step_rad / 2 / std::sin(step_rad / 2));
-        for (int bin = 0; bin < bins && step_rad < pi; ++bin) {
-            waves[bin / lanes].values[f][bin % lanes] = gain * std::cos(step_rad * (lowest_bin + bin));
-            waves[bin / lanes].values[group_size + f][bin % lanes] = gain * std::sin(step_rad * (lowest_bin + bin));
+        const std::complex<double> step = std::polar(1.0, step_rad);
+        std::complex<double> wave = std::polar(gain, step_rad * lowest_bin);
+        for (int bin = 0; bin < bins && step_rad < pi; ++bin, wave *= step) {
+            waves[bin / lanes].values[f][bin % lanes] = wave.real();
+            waves[bin / lanes].values[group_size + f][bin % lanes] = wave.imag();
         }
     }
     return waves;

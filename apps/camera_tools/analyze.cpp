@@ -183,7 +183,7 @@ void analyze_command(CommandLine& line) {
         for (const Metric& metric : metrics) figure.panels.emplace_back(draw(studies, index, metric));
     }
     figure.save(output.plot);
-    save_text(to_csv(studies), output.result);
+    output.result.write(to_csv(studies));
     clear_progress_bar();
     fmt::print("Wrote {} and {}.\n", output_path.string(), output.plot_path.string());
 }

@@ -96,11 +96,10 @@ void calibrate_command(CommandLine& line) {
 
     figure.columns = std::min<int>(3, figure.panels.size());
     figure.save(output.plot);
-    save_text(
+    output.result.write(
         camera
             .changed("description: Fitted to measurements where the provenance says so; the rest is the base camera's.")
-            .yaml,
-        output.result);
+            .yaml);
     fmt::print("{}Wrote {} and {}.\n", report, output_path.string(), output.plot_path.string());
 }
 

@@ -54,7 +54,7 @@ void evaluate_command(CommandLine& line) {
         output.emplace(output_path);
     }
     const Evaluation evaluation = evaluate(datasets, predictions, are_ranges, progress_bar());
-    if (output) save_text(to_csv(evaluation), *output);
+    if (output) output->write(to_csv(evaluation));
     clear_progress_bar();
     print_table(evaluation);
 }

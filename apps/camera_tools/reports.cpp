@@ -1,7 +1,6 @@
 #include "apps/camera_tools/reports.h"
 
 #include <cmath>
-#include <fstream>
 
 #include "core/error.h"
 
@@ -17,14 +16,6 @@ OutputWithPlot::OutputWithPlot(const std::filesystem::path& path, std::filesyste
         reject("{}: cannot be both the output and its plot", path.string());
     reject_overwriting(path, inputs);
     reject_overwriting(plot_path, inputs);
-}
-
-void save_text(std::string_view text, OutputFile& output) {
-    std::ofstream file(output.temporary_path(), std::ios::binary);
-    file << text;
-    file.close();
-    if (!file) throw std::runtime_error(fmt::format("{}: cannot be written", output.temporary_path().string()));
-    output.commit();
 }
 
 std::string csv_text(std::string_view text) {

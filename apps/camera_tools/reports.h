@@ -19,9 +19,6 @@ struct OutputWithPlot {
     OutputFile result, plot;
 };
 
-/// Writes and commits the file.
-void save_text(std::string_view text, OutputFile& output);
-
 /// Cells of a CSV file. Text is quoted and cannot be taken for a formula; a number that is not finite is left empty.
 std::string csv_text(std::string_view text);
 std::string csv_numbers(std::initializer_list<double> numbers);
