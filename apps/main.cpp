@@ -7,6 +7,7 @@
 #include "apps/server/serve_command.h"
 #include "apps/terminal.h"
 #include "core/error.h"
+#include "datasets/memory.h"
 
 namespace echolux {
 namespace {
@@ -64,6 +65,7 @@ int main(int count, char** words) {
     using namespace echolux;
     try {
         watch_for_signals();
+        reuse_freed_memory();
         return run(std::span(words, count).subspan(1));
     } catch (const CommandLine::HelpShown&) {
         return done;

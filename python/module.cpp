@@ -1,5 +1,6 @@
 #include "core/error.h"
 #include "core/parallel.h"
+#include "datasets/memory.h"
 #include "python/bindings.h"
 
 namespace echolux {
@@ -34,6 +35,7 @@ ProgressListener interruptible() {
 
 NB_MODULE(_core, module) {
     using namespace echolux;
+    reuse_freed_memory();
     nb::set_leak_warnings(false);  // data loaders and daemon threads hold objects until the process ends
     const nb::exception<InputError> input_error(module, "InputError", PyExc_ValueError);
     module.attr("version") = ECHOLUX_VERSION;

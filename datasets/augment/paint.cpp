@@ -44,7 +44,7 @@ struct Painter {
         const Coat& coat = coats[object];
         if (coat.tile == nullptr) return hn::Set(d, coat.dark_scale);
         const Points<D> ray = Points<D>::load(rays, x, y);
-        const auto range_m = hn::LoadU(d, truth.labels.range_m.row(y) + x);
+        const auto range_m = stream(d, truth.labels.range_m.row(y) + x);
         Points<D> normal;
         hn::LoadInterleaved3(d, &truth.labels.normal.at(x, y).x, normal.x, normal.y, normal.z);
 
@@ -64,14 +64,14 @@ struct Painter {
         for_each_vector(truth.lens.width, [&](auto d, int x) HWY_ATTR {
             const hn::RebindToSigned<decltype(d)> di;
             const auto one = hn::Set(d, 1);
-            const auto objects = hn::LoadU(di, reinterpret_cast<const int32_t*>(truth.labels.object.row(y)) + x);
+            const auto objects = stream(di, reinterpret_cast<const int32_t*>(truth.labels.object.row(y)) + x);
             auto scale = one;
             for_each_distinct(d, objects, hn::Eq(one, one), [&](uint32_t object, auto lanes) HWY_ATTR {
                 if (object < coats.size()) scale = hn::IfThenElse(lanes, scale_of(d, object, x, y), scale);
             });
-            const auto albedo = hn::Clamp(hn::LoadU(d, truth.labels.albedo.row(y) + x), hn::Set(d, 1e-3F), one);
+            const auto albedo = hn::Clamp(stream(d, truth.labels.albedo.row(y) + x), hn::Set(d, 1e-3F), one);
             scale = hn::Min(scale, hn::Div(one, albedo));
-            hn::StoreU(hn::MulAdd(hn::LoadU(d, diffuse_share + x), hn::Sub(scale, one), one), d, gain + x);
+            hn::StoreU(hn::MulAdd(stream(d, diffuse_share + x), hn::Sub(scale, one), one), d, gain + x);
         });
     }
 };

@@ -25,6 +25,14 @@ HWY_INLINE void for_each_vector(int count, Work work) {
     for (; x < count; ++x) work(hn::CappedTag<float, 1>(), x);
 }
 
+/// Loads a vector and asks for the memory well after it. Our kernels walk more planes at once than the processor's
+/// own prefetcher follows.
+template <typename D, typename T>
+HWY_INLINE hn::Vec<D> stream(D d, const T* values) {
+    __builtin_prefetch(values + 256);
+    return hn::LoadU(d, values);
+}
+
 /// Calls `work(key, lanes)` for each distinct key among the chosen lanes. Neighbouring pixels mostly share one, so
 /// this replaces a gather or a scatter by about one plain load or store.
 template <typename D, typename Keys, typename Work>
@@ -47,7 +55,7 @@ struct Points {
 
     static HWY_INLINE Points all(Vec3 v) { return {hn::Set(D(), v.x), hn::Set(D(), v.y), hn::Set(D(), v.z)}; }
     static HWY_INLINE Points load(const PixelRays& rays, int x, int y) {
-        const auto plane = [&](int index) HWY_ATTR { return hn::LoadU(D(), rays.planes.row(y, index) + x); };
+        const auto plane = [&](int index) HWY_ATTR { return stream(D(), rays.planes.row(y, index) + x); };
         return {plane(0), plane(1), plane(2)};
     }
 

@@ -68,7 +68,7 @@ private:
 
     template <typename D>
     HWY_INLINE Points<D> normals(D d, int x, int y) const {
-        const auto bits = hn::LoadU(hn::RebindToSigned<D>(), surfels_.normal.row(y) + x);
+        const auto bits = stream(hn::RebindToSigned<D>(), surfels_.normal.row(y) + x);
         const auto top_ten = [&](auto word) HWY_ATTR { return hn::ConvertTo(d, hn::ShiftRight<22>(word)); };
         return {top_ten(bits), top_ten(hn::ShiftLeft<10>(bits)), top_ten(hn::ShiftLeft<20>(bits))};
     }
@@ -76,10 +76,10 @@ private:
     template <typename D>
     HWY_INLINE void land(D d, int x, int y) {
         const hn::RebindToSigned<D> di;
-        const auto old_range_m = hn::LoadU(d, surfels_.range_m.row(y) + x);
+        const auto old_range_m = stream(d, surfels_.range_m.row(y) + x);
         const Points<D> point = Points<D>::load(*rays_, x, y).times(old_range_m);
         Points<D> moved = bodies_[0].now_from_reference.point(point), emitter = Points<D>::all(bodies_[0].emitter_m);
-        const auto objects = hn::LoadU(di, reinterpret_cast<const int32_t*>(surfels_.object.row(y)) + x);
+        const auto objects = stream(di, reinterpret_cast<const int32_t*>(surfels_.object.row(y)) + x);
         for (const Body& body : std::span(bodies_).subspan(1)) {
             const auto lanes = hn::RebindMask(d, hn::Eq(objects, hn::Set(di, body.object)));
             if (hn::AllFalse(d, lanes)) continue;
@@ -107,7 +107,7 @@ private:
         const auto pixel =
             hn::Add(hn::Mul(hn::ConvertTo(di, row), hn::Set(di, map_.width())), hn::ConvertTo(di, column));
         for_each_distinct(d, hn::Sub(pixel, hn::Iota(di, 0)), in_field, [&](int32_t start, auto lanes) HWY_ATTR {
-            const auto nearer = hn::And(lanes, hn::Lt(new_range_m, hn::LoadU(d, map_[WarpMap::range_m] + start)));
+            const auto nearer = hn::And(lanes, hn::Lt(new_range_m, stream(d, map_[WarpMap::range_m] + start)));
             for (int plane = 0; plane < WarpMap::plane_count; ++plane) {
                 hn::BlendedStore(values[plane], nearer, d, map_[static_cast<WarpMap::Plane>(plane)] + start);
             }
@@ -153,7 +153,7 @@ void warp_all(const WarpMap& map, const Image<float>& source, std::span<const in
     for_each_vector(map.width() * map.height(), [&](auto d, int at) HWY_ATTR {
         const hn::RebindToSigned<decltype(d)> di;
         const auto split = [&](WarpMap::Plane plane, int size_px) HWY_ATTR {
-            const auto place = hn::Clamp(hn::LoadU(d, map[plane] + at), hn::Zero(d), hn::Set(d, size_px - 1));
+            const auto place = hn::Clamp(stream(d, map[plane] + at), hn::Zero(d), hn::Set(d, size_px - 1));
             const auto whole = hn::Min(hn::ConvertTo(di, place), hn::Set(di, std::max(size_px - 2, 0)));
             return std::pair(whole, hn::Sub(place, hn::ConvertTo(d, whole)));
         };
@@ -172,7 +172,7 @@ void warp_all(const WarpMap& map, const Image<float>& source, std::span<const in
             for (const int plane : planes) {
                 const float* values = source.row(0, plane);
                 const auto value =
-                    fits ? interpolate([&](int step) HWY_ATTR { return hn::LoadU(d, values + start + step); })
+                    fits ? interpolate([&](int step) HWY_ATTR { return stream(d, values + start + step); })
                          : interpolate([&](int step) HWY_ATTR { return hn::GatherIndex(d, values + step, corner); });
                 hn::BlendedStore(value, lanes, d, warped.row(0, plane) + at);
             }
