@@ -77,6 +77,7 @@ Augmentation Augmentation::load(std::string_view name, const std::filesystem::pa
 }
 
 Augmentation Augmentation::from_config(const Config& config) {
+    if (!config.is_map()) config.fail("expected settings such as texture or motion; {} changes nothing");
     Augmentation made{.yaml = config.to_yaml()};
     if (config.find("texture")) made.texture = read_texture(config.section("texture"));
     if (config.find("motion")) made.motion = read_motion(config.section("motion"));

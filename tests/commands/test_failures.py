@@ -23,6 +23,7 @@ def folder(transients, small_camera, tmp_path, monkeypatch):
     (tmp_path / "link.h5").symlink_to("t.h5")
     (tmp_path / "cut.h5").write_bytes((tmp_path / "t.h5").read_bytes()[:20000])
     (tmp_path / "typo.yaml").write_text("texture:\n  albedo_scal: 1\n")
+    (tmp_path / "empty.yaml").write_text("# nothing\n")
     monkeypatch.chdir(tmp_path)
     before = {path: path.read_bytes() for path in tmp_path.iterdir()}
     yield tmp_path
@@ -49,6 +50,7 @@ SIMULATE = "simulate t.h5 --camera small.yaml -o out.h5"
         (f"{SIMULATE} --sample 2", "not expected"),
         (f"{SIMULATE} --fields raw,z", 'there is no field "z"'),
         (f"{SIMULATE} --augment typo.yaml", "typo.yaml:2:3"),
+        (f"{SIMULATE} --augment empty.yaml", "expected settings"),
         ("simulate t.h5 cut.h5 --camera small.yaml -o out.h5", "cut.h5: is damaged"),
         ("simulate room.yaml --camera small.yaml -o out.h5", "is not an HDF5 file"),
         ("simulate t.h5 --camera small.yaml -o link.h5", "is also an input"),

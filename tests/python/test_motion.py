@@ -153,3 +153,19 @@ def test_a_foreground_object_stands_in_front_with_its_own_phase(camera, still):
     uncovered = covered & ~grown(grown(moved["channel_flow_px"][0, ..., 0] != 0))
     assert uncovered.sum() > 10
     np.testing.assert_allclose(moved["raw_clean"][0, uncovered], plain["raw_clean"][0, uncovered], atol=0.05)
+
+
+def test_a_moving_render_takes_texture_and_another_lens_but_keeps_its_motion():
+    timing = {"type": "itof", "frequencies_hz": [20e6], "phases": 3, "interval_s": 0.05}
+    scene = studio.in_motion(studio.room(), view={"spin_deg_s": [0, 60, 0]}) | {"render": {"max_bounces": 1}}
+    rendered = echolux.render(scene, timing)
+    camera = echolux.Camera(timing | {"lens": {"size": [41, 31], "focal_px": 35}})
+    plain = camera.capture(rendered, fields=FIELDS)
+    assert plain["channel_flow_px"][:, 15, 20, 0] == pytest.approx(35 * np.tan(np.radians([-3, 0, 3])), abs=0.02)
+
+    augment = {"texture": {"albedo_scale": 0.5}, "motion": {"camera_speed_m_s": 5}}
+    changed = camera.capture(rendered, augment=augment, fields=FIELDS)
+    np.testing.assert_allclose(changed["raw_clean"], 0.5 * plain["raw_clean"], atol=1e-6)
+    np.testing.assert_array_equal(changed["channel_flow_px"], plain["channel_flow_px"])
+    with pytest.raises(echolux.InputError, match="render it with this camera"):
+        echolux.Camera(timing | {"interval_s": 0.1}).capture(rendered)
