@@ -3,6 +3,7 @@ pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
 add_library(echolux_scenes STATIC
     beam.cpp
     files.cpp
+    fingerprint.cpp
     material.cpp
     object_reader.cpp
     motion.cpp

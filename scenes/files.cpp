@@ -20,11 +20,6 @@ std::vector<uint8_t> read_bytes(const fs::path& path) {
 
 std::string extension_of(const fs::path& path) { return lower_case(path.extension().string()); }
 
-bool is_model_file(const fs::path& path) {
-    constexpr std::string_view extensions[] = {".obj", ".ply", ".stl", ".gltf", ".glb", ".dae", ".fbx"};
-    return std::ranges::count(extensions, extension_of(path)) > 0;
-}
-
 fs::path find_file(const fs::path& path) {
     std::error_code absent;
     if (exists(path, absent)) return path;

@@ -12,8 +12,7 @@ std::vector<uint8_t> read_bytes(const std::filesystem::path& path);
 /// In lower case, with its dot.
 std::string extension_of(const std::filesystem::path& path);
 
-/// Whether its name ends as those of the model formats that we test do.
-bool is_model_file(const std::filesystem::path& path);
+inline constexpr std::string_view model_extensions[] = {".obj", ".ply", ".stl", ".gltf", ".glb", ".dae", ".fbx"};
 
 /// The file that a Windows program would open for `path`: backslashes separate folders, and letter case is ignored
 /// where nothing has the exact name. If there is none, the path as it was given.

@@ -11,7 +11,7 @@ inline constexpr Bounds extent_m{0, 1e5, true};
 
 /// Runs `load`, and blames the setting that named the file if it fails.
 template <typename Load>
-auto load_for(const Config& setting, Load load) {
+auto load_for(const Config& setting, const Load& load) {
     const std::filesystem::path path = setting.path();
     try {
         return load(path);

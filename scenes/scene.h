@@ -73,4 +73,7 @@ struct Scene {
 /// A hash of the objects' shapes and places. Views, materials and lights leave it unchanged.
 std::string geometry_id(const std::vector<Object>& objects);
 
+/// A hash of everything in the scene that a render depends on, wherever its files lie and however they are spelt.
+uint64_t fingerprint(const Scene& scene);
+
 }  // namespace echolux

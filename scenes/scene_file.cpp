@@ -70,7 +70,7 @@ Scene read_scene(const Config& config) {
 
 Scene load_scene(const std::filesystem::path& path) {
     if (extension_of(path) == ".xml") return load_mitsuba_scene(path);
-    if (is_model_file(path))
+    if (std::ranges::count(model_extensions, extension_of(path)) > 0)
         reject("{0}: is a model with no view; name it in a scene file, as in \"objects: [{{mesh: {0}}}]\"",
                path.string());
     Scene scene = read_scene(Config::load(path));

@@ -1,0 +1,1 @@
+target_sources(echolux PRIVATE commands.cpp)

@@ -6,6 +6,6 @@
 
 namespace echolux {
 
-inline std::vector<Command> recipe_commands() { return {}; }
+std::vector<Command> recipe_commands();
 
 }  // namespace echolux

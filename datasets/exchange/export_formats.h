@@ -2,11 +2,21 @@
 
 #include <span>
 
+#include "datasets/dataset_reader.h"
 #include "datasets/export.h"
 
 namespace echolux {
 
 /// The formats in which other tools read datasets.
-inline std::span<const ExportFormat> dataset_export_formats() { return {}; }
+std::span<const ExportFormat> dataset_export_formats();
+
+/// The Kinect folders of the FLAT dataset.
+void export_flat(const ExportRequest& request);
+
+/// Calls `write` in parallel for each sample that the request asks for.
+void for_each_sample(const ExportRequest& request, const DatasetReader& dataset, const std::function<void(size_t sample)>& write);
+
+/// Refuses a dataset that lacks one of these fields, saying how to get it.
+void require_fields(const DatasetReader& dataset, std::initializer_list<std::string_view> names);
 
 }  // namespace echolux

@@ -7,6 +7,6 @@
 namespace echolux {
 
 /// The labels that a sample holds on request.
-inline std::span<const Field> label_fields() { return {}; }
+std::span<const Field> label_fields();
 
 }  // namespace echolux

@@ -2,7 +2,7 @@ target_sources(echolux_scenes PRIVATE
     catalogue.cpp
     finishes.cpp
     fittings.cpp
-    patterns.cpp
+    motifs.cpp
     props.cpp
     seating.cpp
     storage.cpp

@@ -4,16 +4,16 @@ namespace echolux {
 namespace {
 
 using enum MaterialType;
-using enum Pattern;
+using enum Motif;
 
 constexpr Span any_hue{0, 360}, brown{20, 38}, zero{0, 0}, one{1, 1};
 
 // clang-format off
 constexpr Finish table[] = {
-    // name           type        pattern    repeat hue        saturation    value         infrared lift roughness
-    {"paint",         diffuse,    plaster,   2,     any_hue,   {0.02, 0.28}, {0.68, 0.92}, {0, 0.3}},
+    // name           type        motif      repeat hue        saturation    value         infrared lift roughness
+    {"paint",         diffuse,    plaster,   2,     any_hue,   {0.02, 0.17}, {0.76, 0.93}, {0, 0.3}},
     {"white_paint",   diffuse,    none,      1,     {30, 60},  {0, 0.07},    {0.84, 0.92}, zero},
-    {"wallpaper",     diffuse,    stripes,   1,     any_hue,   {0.08, 0.3},  {0.75, 0.95}, {0.2, 0.6}},
+    {"wallpaper",     diffuse,    stripes,   1,     any_hue,   {0.05, 0.2},  {0.85, 0.98}, {0.2, 0.6}},
     {"brick",         diffuse,    bricks,    1.2,   {8, 25},   {0.15, 0.55}, {0.6, 0.8},   {0.1, 0.3}},
     {"floorboards",   diffuse,    planks,    2,     brown,     {0.25, 0.6},  {0.5, 0.9},   {0.3, 0.7}},
     {"parquet",       plastic,    planks,    1.6,   brown,     {0.35, 0.65}, {0.45, 0.85}, {0.3, 0.7},   {0.06, 0.25}},
@@ -56,8 +56,8 @@ Material Finish::draw(RandomKey key) const {
     color.infrared += dice.within(infrared_lift) * (bright - color.infrared);
     return {.type = type,
             .color = color,
-            .texture = pattern_texture(pattern, dice),
-            .texture_repeat = {1 / pattern_m, 1 / pattern_m},
+            .texture = motif_texture(motif, dice),
+            .texture_repeat = {1 / repeat_m, 1 / repeat_m},
             .roughness = static_cast<float>(dice.within(roughness))};
 }
 

@@ -3,7 +3,7 @@
 #include <span>
 #include <string_view>
 
-#include "scenes/furniture/patterns.h"
+#include "scenes/furniture/motifs.h"
 #include "scenes/material.h"
 
 namespace echolux {
@@ -12,8 +12,8 @@ namespace echolux {
 struct Finish {
     std::string_view name;
     MaterialType type;
-    Pattern pattern;
-    float pattern_m;  ///< the length after which it repeats
+    Motif motif;
+    float repeat_m;  ///< the length after which it repeats
     Span hue_deg, saturation, value;
     /// How far the near infrared lies from the visible luminance towards a bright 0.8. Dyes, wood and leaves absorb
     /// little there whatever their colour, while carbon black and metals look much the same as to the eye.

@@ -14,7 +14,7 @@ void frame(Workshop& shop, Stock& of, double breadth_m, Span deep, bool has_bott
 }
 
 /// The radiance at which a ceiling lamp of that area lights a small room well.
-double lamp_radiance(double area_m2) { return 9 / area_m2; }
+double lamp_radiance(double area_m2) { return 12 / area_m2; }
 
 }  // namespace
 
@@ -42,10 +42,7 @@ void window(Workshop& shop) {
     }
     if (shop.dice.chance(0.5))
         shop.main.slab(shop.x.inset(0.05), Span::around(0.68 * shop.height, 0.035), {-0.02, 0.02});
-    const Span wide = shop.x.inset(0.05), tall = shop.y.inset(0.05);
-    const auto corner = [](double x, double y) { return Vec3d{x, y, 0}.as<float>(); };
-    shop.stock("pane").mesh = quad_mesh({corner(wide.low, tall.low), corner(wide.high, tall.low),
-                                         corner(wide.high, tall.high), corner(wide.low, tall.high)});
+    shop.stock("pane").sheet(shop.x.inset(0.05), shop.y.inset(0.05));
 }
 
 void curtain(Workshop& shop) {
@@ -94,9 +91,8 @@ void standing_lamp(Workshop& shop) {
 }
 
 void ceiling_lamp(Workshop& shop) {
-    shop.main.slab(shop.x, {0.4 * shop.height, shop.height}, shop.z);
-    shop.glowing(lamp_radiance(shop.width * shop.depth))
-        .slab(shop.x.inset(0.02), {0, 0.4 * shop.height}, shop.z.inset(0.02));
+    shop.main.slab(shop.x, {0.002, shop.height}, shop.z);
+    shop.glowing(lamp_radiance(shop.width * shop.depth)).sheet(shop.x.inset(0.02), shop.z.inset(0.02), Transform::rotation({pi / 2, 0, 0}));
 }
 
 void pendant_lamp(Workshop& shop) {

@@ -93,7 +93,7 @@ void vessel(Workshop& shop) {
 }
 
 void books(Workshop& shop) {
-    constexpr double spine_m = 1.0 / 32;  // as in the pattern, so that each book has one colour
+    constexpr double spine_m = 1.0 / 32;  // as in the motif, so that each book has one colour
     const int each_side = std::max(1.0, shop.x.high / spine_m);
     for (int book = -each_side; book < each_side; ++book) {
         const Span tall{0, shop.dice.between(0.75, 1) * shop.height},

@@ -28,7 +28,7 @@ Lens read_lens(const Node& sensor) {
     const double focal_px = sensor.find("fov") != nullptr
                                 ? extent_px->second / 2 / std::tan(radians(sensor.number_or("fov", 0)) / 2)
                                 : focal_mm * std::hypot(width, height) / std::hypot(36, 24);
-    if (!(focal_px > 1e-3 && focal_px < 1e9)) sensor.fail("the field of view must be between 0 and 180 degrees");
+    if (!std::isfinite(focal_px) || focal_px < 1e-3) sensor.fail("the field of view must be between 0 and 180 degrees");
     return {static_cast<int>(width),
             static_cast<int>(height),
             focal_px,

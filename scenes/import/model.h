@@ -1,12 +1,13 @@
 #pragma once
 
+#include <assimp/scene.h>
+
 #include <optional>
 #include <vector>
 
 #include "scenes/import/assets.h"
 
-struct aiMaterial;
-struct aiScene;
+
 
 namespace echolux {
 

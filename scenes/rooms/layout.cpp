@@ -274,12 +274,12 @@ bool Layout::has_room_for(const Block& block, std::optional<size_t> except) cons
 }
 
 Layout::Hit Layout::trace(Vec3d origin_m, Vec3d direction) const {
-    Hit hit{std::abs((direction.y > 0 ? plan.height_m - origin_m.y : origin_m.y) / direction.y), false};
+    Hit hit{std::abs((direction.y > 0 ? plan.height_m - origin_m.y : origin_m.y) / direction.y), nullptr};
     for (const Wall& wall : plan.walls)
         hit.distance_m = std::min(hit.distance_m, wall.block.distance_along(origin_m, direction));
     for (const Item& item : items) {
         const double distance_m = item.block.distance_along(origin_m, direction);
-        if (distance_m < hit.distance_m) hit = {distance_m, !item.is_in_wall};
+        if (distance_m < hit.distance_m) hit = {distance_m, &item};
     }
     return hit;
 }

@@ -30,7 +30,7 @@ struct Layout {
     bool has_room_for(const Block& block, std::optional<size_t> except = {}) const;
     struct Hit {
         double distance_m;
-        bool is_item;
+        const Item* item;  ///< null for the shell
     };
     Hit trace(Vec3d origin_m, Vec3d direction) const;
 };

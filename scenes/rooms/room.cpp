@@ -21,7 +21,9 @@ double half_span_s(const RoomSettings& settings) {
 
 Room::Room(const RoomSettings& settings, RandomKey key) : settings_(settings), key_(key) {
     Dice dice(key.with("layout"));
-    kind_ = settings.kinds.empty() ? &room_kinds()[dice.count(0, room_kinds().size() - 1)] : dice.pick(settings.kinds);
+    std::vector<const RoomKind*> usual;
+for (const RoomKind& kind : room_kinds()) usual.insert(usual.end(), kind.weight, &kind);
+kind_ = dice.pick(settings.kinds.empty() ? usual : settings.kinds);
     layout_ = draw_layout(*kind_, settings.models,
                           settings.moving ? std::optional(half_span_s(settings)) : std::nullopt, dice);
 }

@@ -7,7 +7,7 @@
 namespace echolux {
 
 struct RoomSettings {
-    std::vector<const RoomKind*> kinds;  ///< to draw from; none stands for all
+    std::vector<const RoomKind*> kinds;  ///< to draw from; none stands for the usual mix
     std::vector<LibraryModel> models;    ///< replace the parametric pieces of their kinds
     bool moving = false;                 ///< people, flying things and the camera move during each frame
     int frames = 1;                      ///< of each view, along a smooth path

@@ -36,6 +36,7 @@ struct RoomKind {
     enum class Plan { dwelling, bare, wedge };
 
     std::string_view name;
+    int weight;  ///< how often it is drawn, against the others
     Plan plan;
     Span width_m, depth_m;
     int most_doors, most_windows;

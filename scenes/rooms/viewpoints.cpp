@@ -1,6 +1,9 @@
 #include "scenes/rooms/viewpoints.h"
 
+#include <set>
+
 #include "core/constants.h"
+#include "core/error.h"
 #include "core/lens.h"
 
 namespace echolux {
@@ -53,18 +56,20 @@ bool keeps_clear(const CameraPath& path, const Layout& layout, double half_span_
     return true;
 }
 
-/// Rewards furniture in view, and punishes what is too near or too far for a depth camera.
+/// Rewards each piece in view, and punishes what is too near or too far for a depth camera.
 double merit(const CameraPath& path, const Layout& layout, double time_s) {
-    static const Lens lens = Lens::from_fov(6, 5, room_view_fov_deg);
+    static const Lens lens = Lens::from_fov(8, 6, room_view_fov_deg);
     const Vec3d position_m = path.position_at(time_s);
     const Transform pose = Transform::look_at(position_m, position_m + path.forward_at(time_s), {0, 1, 0});
-    double total = 0;
+    std::set<const Item*> seen;
+double penalty = 0;
     for (int pixel = 0; pixel < lens.pixel_count(); ++pixel) {
         const int row = pixel / lens.width;
-        const auto [distance_m, is_item] = layout.trace(position_m, pose.direction(lens.ray(pixel % lens.width, row)));
-        total += (is_item ? 1 : 0) - (distance_m < 0.7 ? 6 : distance_m < 1.4 ? 1.2 : distance_m > 5 ? 0.5 : 0);
+        const auto [distance_m, item] = layout.trace(position_m, pose.direction(lens.ray(pixel % lens.width, row)));
+        seen.insert(item);
+penalty += distance_m < 0.7 ? 3 : distance_m < 1.5 ? 0.4 : distance_m > 5 ? 0.2 : 0;
     }
-    return total;
+    return seen.size() - penalty;
 }
 
 }  // namespace
@@ -87,7 +92,7 @@ CameraPath draw_camera_path(const RoomKind& kind, const Layout& layout, double h
             std::min({merit(path, layout, -half_span_s), merit(path, layout, 0), merit(path, layout, half_span_s)});
         if (worst > best_merit) std::tie(best, best_merit) = std::pair(path, worst);
     }
-    if (!best) throw std::runtime_error("the room has no free place for a camera");
+    if (!best) reject("the room has no free place for a camera");
     return *best;
 }
 

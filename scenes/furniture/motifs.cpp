@@ -1,4 +1,4 @@
-#include "scenes/furniture/patterns.h"
+#include "scenes/furniture/motifs.h"
 
 #include <atomic>
 
@@ -94,16 +94,16 @@ Vec3 spines(const Spot& at) {
     return srgb_from_hsv(360 * at.cell(book, 1), 0.7 * at.cell(book, 2), 0.25 + 0.65 * at.cell(book, 3));
 }
 
-/// In the order of `Pattern`.
+/// In the order of `Motif`.
 constexpr Vec3 (*painters[])(const Spot&) = {nullptr, plaster, grain,  planks,    tiles, weave,
                                              stripes, marble,  bricks, medallion, art,   spines};
 
-Texture paint(size_t pattern, int variant) {
-    const RandomKey key = RandomKey(pattern).with(variant);
+Texture paint(size_t motif, int variant) {
+    const RandomKey key = RandomKey(motif).with(variant);
     auto texels = Image<Texture::Texel>::unset(side_px, side_px);
     for (int y = 0; y < side_px; ++y) {
         for (int x = 0; x < side_px; ++x) {
-            const Vec3 srgb = painters[pattern]({(x + 0.5F) / side_px, (y + 0.5F) / side_px, key, variant});
+            const Vec3 srgb = painters[motif]({(x + 0.5F) / side_px, (y + 0.5F) / side_px, key, variant});
             const auto code = [](float value) { return static_cast<uint8_t>(std::clamp(value, 0.0F, 1.0F) * 255); };
             texels.at(x, y) = {code(srgb.x), code(srgb.y), code(srgb.z), 255};
         }
@@ -113,14 +113,14 @@ Texture paint(size_t pattern, int variant) {
 
 }  // namespace
 
-std::shared_ptr<const Texture> pattern_texture(Pattern pattern, Dice& dice) {
-    if (pattern == Pattern::none) return nullptr;
+std::shared_ptr<const Texture> motif_texture(Motif motif, Dice& dice) {
+    if (motif == Motif::none) return nullptr;
     // Kept for good and set without a lock, which a fork could leave held.
     static std::atomic<const Texture*> painted[std::size(painters)][variant_count];
     const int variant = dice.count(0, variant_count - 1);
-    std::atomic<const Texture*>& slot = painted[static_cast<size_t>(pattern)][variant];
+    std::atomic<const Texture*>& slot = painted[static_cast<size_t>(motif)][variant];
     if (slot == nullptr) {
-        const Texture *fresh = new Texture(paint(static_cast<size_t>(pattern), variant)), *none = nullptr;
+        const Texture *fresh = new Texture(paint(static_cast<size_t>(motif), variant)), *none = nullptr;
         if (!slot.compare_exchange_strong(none, fresh)) delete fresh;
     }
     return {slot.load(), [](const Texture*) {}};

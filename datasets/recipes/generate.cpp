@@ -1,0 +1,146 @@
+#include "datasets/recipes/generate.h"
+
+#include <numeric>
+#include <set>
+
+#include "core/error.h"
+#include "datasets/exchange/write_file.h"
+#include "datasets/recipes/scene_maker.h"
+
+namespace echolux {
+namespace fs = std::filesystem;
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+std::string in_words_s(double time_s) {
+    if (time_s < 100) return fmt::format("{:.0f} s", time_s);
+    return time_s < 6000 ? fmt::format("{:.0f} min", time_s / 60) : fmt::format("{:.1f} h", time_s / 3600);
+}
+
+std::string in_words_bytes(double bytes) { return bytes < 1e9 ? fmt::format("{:.1f} MB", bytes / 1e6) : fmt::format("{:.1f} GB", bytes / 1e9); }
+
+double total_bytes(const std::vector<FileRecord>& files) {
+    return std::transform_reduce(files.begin(), files.end(), 0.0, std::plus(), [](const FileRecord& file) { return file.bytes; });
+}
+
+/// The size of some scenes. A transient of a moving room costs a render for each channel.
+struct Amount {
+    double renders = 0, views = 0;
+
+    void add(const Recipe& recipe, const PlannedScene& scene) {
+        const size_t slices = scene.room && scene.room->moving ? recipe.cameras[0].channels.size() : 1;
+        renders += 1.0 * scene.transient_count() * slices;
+        views += scene.transient_count();
+    }
+};
+
+class Run {
+public:
+    Run(const Recipe& recipe, const fs::path& folder, const GenerateOptions& options) : recipe_(recipe), store_(folder), options_(options) {
+        store_.prepare(recipe);
+        for (size_t index = 0; index < recipe.scenes.size(); ++index) {
+            const PlannedScene& scene = recipe.scenes[index];
+            const bool is_own = index % options.shard_count == options.shard;
+            if (is_own) own_.push_back(&scene);
+            if (store_.current_record(scene)) continue;
+            if (is_own) own_work_.add(recipe, scene);
+            if (!exists(store_.record_path(scene.name))) new_work_.add(recipe, scene);
+        }
+    }
+
+    GenerateReport finish() {
+        for (const PlannedScene* scene : own_) {
+            if (options_.estimate_only && report_.made > 0) break;
+            const Clock::time_point start = Clock::now();
+            const std::optional<int> rendered = make(*scene);
+            if (rendered && report_.made == 1) estimate(*scene, std::chrono::duration<double>(Clock::now() - start).count());
+        }
+        report_.missing = store_.publish(recipe_, options_.shard_count == 1 && !options_.estimate_only).missing.size();
+        return report_;
+    }
+
+private:
+    void say(const std::string& line) {
+        if (options_.notify && said_.insert(line).second) options_.notify(line);
+    }
+
+    void show_progress(double within_scene) const {
+        const double work = done_.renders + within_scene * current_.renders;
+        if (options_.progress) options_.progress("Generating", std::min(1.0, work / std::max(1.0, own_work_.renders)));
+    }
+
+    std::optional<int> make(const PlannedScene& scene) {
+        current_ = {};
+        current_.add(recipe_, scene);
+        show_progress(0);
+        try {
+            const SceneMaker maker(recipe_, scene, store_);
+            for (const std::string& warning : maker.warnings()) say(warning);
+            if (maker.is_done()) {
+                ++report_.kept;
+                return std::nullopt;
+            }
+            const int rendered = maker.make([&](std::string_view, double fraction) { show_progress(fraction); });
+            done_.add(recipe_, scene);
+            report_.rendered += rendered;
+            ++report_.made;
+            return rendered;
+        } catch (const InputError& error) {
+            store_.withdraw(scene.name);  // what was made of it before is stale
+            say(report_.failures.emplace_back(fmt::format("{} failed: {}", scene.name, error.what())));
+            return std::nullopt;
+        }
+    }
+
+    /// From the first scene, since time and size depend on the machine, the cameras and the fields.
+    void estimate(const PlannedScene& first, double time_s) {
+        const SceneRecord record = store_.current_record(first).value_or(SceneRecord{});
+        const double transient_bytes = total_bytes(record.transients), dataset_bytes = total_bytes(record.datasets);
+        const double needed = std::max(0.0, transient_bytes * (new_work_.renders / current_.renders - 1) + dataset_bytes * (new_work_.views / current_.views - 1));
+        const auto available = static_cast<double>(space(store_.folder()).available);
+        say(fmt::format("Estimate from {}: {} more for this run, and {} more of disk for the whole set; {} is free.", first.name,
+                        in_words_s(time_s * std::max(0.0, own_work_.renders / current_.renders - 1)), in_words_bytes(needed), in_words_bytes(available)));
+        if (needed > available && !options_.estimate_only) {
+            throw std::runtime_error(fmt::format("{}: the disk is too small: the set needs about {} more, and {} is free", store_.folder().string(),
+                                                 in_words_bytes(needed), in_words_bytes(available)));
+        }
+    }
+
+    const Recipe& recipe_;
+    const Store store_;
+    const GenerateOptions& options_;
+    std::vector<const PlannedScene*> own_;
+    Amount own_work_, new_work_;  ///< what this run lacks, and what no run has ever made
+    Amount done_, current_;
+    std::set<std::string> said_;
+    GenerateReport report_;
+};
+
+}  // namespace
+
+GenerateReport generate(const Recipe& recipe, const fs::path& folder, const GenerateOptions& options) {
+    if (options.shard < 0 || options.shard >= options.shard_count) {
+        reject("there is no shard {} of {}: they count from 0", options.shard, options.shard_count);
+    }
+    return Run(recipe, folder, options).finish();
+}
+
+size_t write_scene_files(const Recipe& recipe, const fs::path& folder, std::span<const std::string> only) {
+    for (const std::string& name : only) {
+        const auto is_it = [&](const PlannedScene& scene) { return scene.room && scene.name == name; };
+        if (std::ranges::none_of(recipe.scenes, is_it)) reject("the recipe has no room called {}; names are like room-000012", name);
+    }
+    make_folder(folder);
+    size_t count = 0;
+    for (const PlannedScene& scene : recipe.scenes) {
+        if (!scene.room || (!only.empty() && std::ranges::count(only, scene.name) == 0)) continue;
+        const Room room(*scene.room, scene.key);
+        for (int index = 0; index < scene.transient_count(); ++index, ++count) {
+            write_file(folder / (scene.transient_name(index) + ".yaml"), room.scene_file(index / scene.frames(), index % scene.frames()));
+        }
+    }
+    return count;
+}
+
+}  // namespace echolux

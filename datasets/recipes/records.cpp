@@ -1,0 +1,87 @@
+// Records to and from JSON.
+#include "datasets/recipes/records.h"
+
+#include <libdeflate.h>
+
+#include <fstream>
+#include <nlohmann/json.hpp>
+
+#include "core/error.h"
+#include "core/output_file.h"
+#include "datasets/exchange/write_file.h"
+
+namespace echolux {
+namespace fs = std::filesystem;
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FileRecord, path, bytes, crc32)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SceneRecord, name, scene_id, split, settings, seed, samples, transients, datasets)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Manifest, recipe, scenes, missing)
+
+namespace {
+
+constexpr int manifest_version = 1;
+
+void write_json(const fs::path& path, const nlohmann::json& json) {
+    write_file(path, json.dump(1, ' ', false, nlohmann::json::error_handler_t::replace) + "\n");
+}
+
+bool stays_inside(const SceneRecord& record) {
+    return std::ranges::all_of(record.files(), [](const FileRecord& file) {
+        const fs::path path = file.path;
+        return path.is_relative() && std::ranges::count(path, fs::path("..")) == 0;
+    });
+}
+
+}  // namespace
+
+FileRecord FileRecord::measure(const fs::path& folder, const std::string& path) {
+    require_file(folder / path);
+    std::ifstream file(folder / path, std::ios::binary);
+    std::vector<char> block(size_t{1} << 18);
+    FileRecord record{path};
+    while (file.read(block.data(), std::ssize(block)).gcount() > 0) {
+        record.crc32 = libdeflate_crc32(record.crc32, block.data(), file.gcount());
+        record.bytes += file.gcount();
+    }
+    return record;
+}
+
+std::optional<SceneRecord> SceneRecord::read(const fs::path& path) {
+    std::ifstream file(path);
+    if (!file) return std::nullopt;
+    try {
+        const auto record = nlohmann::json::parse(file).get<SceneRecord>();
+        return stays_inside(record) ? std::optional(record) : std::nullopt;
+    } catch (const nlohmann::json::exception&) {
+        return std::nullopt;
+    }
+}
+
+void SceneRecord::write(const fs::path& path) const { write_json(path, *this); }
+
+std::vector<FileRecord> SceneRecord::files() const {
+    std::vector<FileRecord> all = transients;
+    all.insert(all.end(), datasets.begin(), datasets.end());
+    return all;
+}
+
+Manifest Manifest::read(const fs::path& path) {
+    require_file(path);
+    try {
+        const auto json = nlohmann::json::parse(std::ifstream(path));
+        if (json.at("format_version").get<int>() > manifest_version) reject("{}: was written by a newer Echolux", path.string());
+        auto manifest = json.get<Manifest>();
+        if (!std::ranges::all_of(manifest.scenes, stays_inside)) reject("{}: lists a file outside its folder", path.string());
+        return manifest;
+    } catch (const nlohmann::json::exception& error) {
+        reject("{}: is damaged, or is not a manifest; generate writes it again: {}", path.string(), error.what());
+    }
+}
+
+void Manifest::write(const fs::path& path) const {
+    nlohmann::json json = *this;
+    json["format_version"] = manifest_version;
+    write_json(path, json);
+}
+
+}  // namespace echolux
