@@ -48,10 +48,12 @@ private:
     void add_one(const Motion& motion) { add(motion.pivot_m, motion.keyframes); }
     void add_one(const Lighting::PointLight& light) { add(light.position_m, light.intensity); }
     void add_one(const Texture& texture) { add(texture.texels()); }
-    void add_one(const Beam& beam) { add(beam.offset_m, beam.cone_deg, beam.share, beam.off_axis.rows, beam.horizontal.rows, beam.vertical.rows); }
+    void add_one(const Beam& beam) {
+        add(beam.offset_m, beam.cone_deg, beam.share, beam.off_axis.rows, beam.horizontal.rows, beam.vertical.rows);
+    }
     void add_one(const Material& material) {
-        add(static_cast<int>(material.type), material.color.infrared, material.color.rgb, material.texture, material.texture_repeat,
-            material.roughness, material.refractive_index, material.emission);
+        add(static_cast<int>(material.type), material.color.infrared, material.color.rgb, material.texture,
+            material.texture_repeat, material.roughness, material.refractive_index, material.emission);
     }
     void add_one(const Mesh& mesh) {
         add_bytes(mesh.positions_m);

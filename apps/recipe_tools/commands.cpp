@@ -29,7 +29,8 @@ void read_shard(std::string_view text, GenerateOptions& options) {
         return error == std::errc() && end == digits.data() + digits.size();
     };
     const size_t slash = text.find('/');
-    if (slash == std::string_view::npos || !is_number(text.substr(0, slash), options.shard) || !is_number(text.substr(slash + 1), options.shard_count)) {
+    if (slash == std::string_view::npos || !is_number(text.substr(0, slash), options.shard) ||
+        !is_number(text.substr(slash + 1), options.shard_count)) {
         reject("--shard: expected I/N, as in 0/8, but found \"{}\"", text);
     }
 }
@@ -39,13 +40,15 @@ void generate_command(CommandLine& line) {
     GenerateOptions options{.progress = progress_bar(), .notify = notify};
     std::string shard = "0/1";
     line.optional("--shard", &shard, "I/N: do part I of N, counting from 0");
-    line.optional("--estimate", &options.estimate_only, "Make one scene, print the time and disk that the rest needs, and stop");
+    line.optional("--estimate", &options.estimate_only,
+                  "Make one scene, print the time and disk that the rest needs, and stop");
     line.parse();
     read_shard(shard, options);
 
     const GenerateReport report = generate(recipe.load(), recipe.folder, options);
     clear_progress_bar();
-    fmt::print("{}: made {} scenes with {} renders, and kept {}. {}\n", recipe.folder.string(), report.made, report.rendered, report.kept,
+    fmt::print("{}: made {} scenes with {} renders, and kept {}. {}\n", recipe.folder.string(), report.made,
+               report.rendered, report.kept,
                report.missing == 0 ? "The set is complete." : fmt::format("The set still lacks {}.", report.missing));
     if (!report.failures.empty()) reject("{} of the scenes failed, as said above", report.failures.size());
 }
@@ -55,7 +58,8 @@ void scenes_command(CommandLine& line) {
     std::vector<std::string> only;
     line.optional("--only", &only, "Names of rooms, such as room-000012");
     line.parse();
-    fmt::print("{}: wrote {} scene files\n", recipe.folder.string(), write_scene_files(recipe.load(), recipe.folder, only));
+    fmt::print("{}: wrote {} scene files\n", recipe.folder.string(),
+               write_scene_files(recipe.load(), recipe.folder, only));
 }
 
 void verify_command(CommandLine& line) {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <png.h>
 
+#include "core/config.h"
 #include "core/error.h"
 #include "core/parallel.h"
 #include "datasets/exchange/write_file.h"
@@ -10,7 +11,6 @@
 namespace echolux {
 
 namespace {
-
 
 std::string point_cloud(const DatasetReader& dataset, size_t sample, const std::string& z_field) {
     const Lens lens = dataset.lens(sample);
@@ -23,26 +23,32 @@ std::string point_cloud(const DatasetReader& dataset, size_t sample, const std::
             if (z_m.at(x, y) > 0) points.push_back(world_from_camera.point(ray * (z_m.at(x, y) / ray.z)).as<float>());
         }
     }
-    return fmt::format("ply\nformat binary_little_endian 1.0\ncomment {} in metres, in the world frame\nelement vertex {}\n"
-                       "property float x\nproperty float y\nproperty float z\nend_header\n{}",
-                       z_field, points.size(), bytes_of(std::span(points)));
+    return fmt::format(
+        "ply\nformat binary_little_endian 1.0\ncomment {} in metres, in the world frame\nelement vertex {}\n"
+        "property float x\nproperty float y\nproperty float z\nend_header\n{}",
+        z_field, points.size(), bytes_of(std::span(points)));
 }
 
 std::string depth_png(const DatasetReader& dataset, size_t sample, const std::string& z_field) {
     const Image<float> z_m = dataset.image(z_field, sample);
     std::vector<uint16_t> z_mm(z_m.pixel_count());
-    std::ranges::transform(z_m.values(), z_mm.begin(), [](float z) { return z > 0 && z < 65.535F ? std::lround(z * 1000) : 0; });
-    png_image image{.version = PNG_IMAGE_VERSION, .width = static_cast<uint32_t>(z_m.width()), .height = static_cast<uint32_t>(z_m.height()),
+    std::ranges::transform(z_m.values(), z_mm.begin(),
+                           [](float z) { return z > 0 && z < 65.535F ? std::lround(z * 1000) : 0; });
+    png_image image{.version = PNG_IMAGE_VERSION,
+                    .width = static_cast<uint32_t>(z_m.width()),
+                    .height = static_cast<uint32_t>(z_m.height()),
                     .format = PNG_FORMAT_LINEAR_Y};
     png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(image);
     std::string bytes(size, 0);
-    if (png_image_write_to_memory(&image, bytes.data(), &size, 0, z_mm.data(), 0, nullptr) == 0) throw std::runtime_error(image.message);
+    if (png_image_write_to_memory(&image, bytes.data(), &size, 0, z_mm.data(), 0, nullptr) == 0)
+        throw std::runtime_error(image.message);
     return bytes.substr(0, size);
 }
 
 std::string matrix_text(std::span<const double> entries, size_t columns) {
     std::string text;
-    for (size_t at = 0; at < entries.size(); at += columns) text += fmt::format("{:.9g}\n", fmt::join(entries.subspan(at, columns), " "));
+    for (size_t at = 0; at < entries.size(); at += columns)
+        text += fmt::format("{:.9g}\n", fmt::join(entries.subspan(at, columns), " "));
     return text;
 }
 
@@ -60,38 +66,50 @@ std::string flow_file(const DatasetReader& dataset, size_t sample) {
 using Encoder = std::string (*)(const DatasetReader&, size_t sample, const std::string& z_field);
 
 /// A file for the true depth of each sample and one for the decoded, or a single file if the output is named as one.
-void export_depths(const ExportRequest& request, const DatasetReader& dataset, std::string_view extension, Encoder encode) {
+void export_depths(const ExportRequest& request, const DatasetReader& dataset, std::string_view extension,
+                   Encoder encode) {
     if (!dataset.has("decoded_z_m")) require_fields(dataset, {"z_m"});
     if (lower_case(request.output.extension().string()) == extension) {
-        if (!request.sample && dataset.size() > 1) reject("{}: holds one sample; choose it with --sample, or name a folder", request.output.string());
-        return for_each_sample(request, dataset, [&](size_t sample) { write_file(request.output, encode(dataset, sample, dataset.has("z_m") ? "z_m" : "decoded_z_m")); });
+        if (!request.sample && dataset.size() > 1)
+            reject("{}: holds one sample; choose it with --sample, or name a folder", request.output.string());
+        return for_each_sample(request, dataset, [&](size_t sample) {
+            write_file(request.output, encode(dataset, sample, dataset.has("z_m") ? "z_m" : "decoded_z_m"));
+        });
     }
     make_folder(request.output);
     for_each_sample(request, dataset, [&](size_t sample) {
-        const auto path = [&](std::string_view ending) { return request.output / fmt::format("frame-{:06}.{}", sample, ending); };
+        const auto path = [&](std::string_view ending) {
+            return request.output / fmt::format("frame-{:06}.{}", sample, ending);
+        };
         for (const auto& [field, name] : {std::pair{"z_m", "depth"}, {"decoded_z_m", "decoded"}}) {
-            if (dataset.has(field)) write_file(path(fmt::format("{}{}", name, extension)), encode(dataset, sample, field));
+            if (dataset.has(field))
+                write_file(path(fmt::format("{}{}", name, extension)), encode(dataset, sample, field));
         }
         if (extension != ".png") return;
         write_file(path("pose.txt"), matrix_text(dataset.world_from_camera(sample).matrix(), 4));
         write_file(path("intrinsics.txt"), matrix_text(dataset.lens(sample).intrinsics(), 3));
-        if (dataset.has("flow_px") && dataset.has("flow_valid")) write_file(path("flow.flo"), flow_file(dataset, sample));
+        if (dataset.has("flow_px") && dataset.has("flow_valid"))
+            write_file(path("flow.flo"), flow_file(dataset, sample));
     });
 }
 
 constexpr ExportFormat formats[] = {
     {"flat", "", export_flat},
-    {"ply", ".ply", [](const ExportRequest& request) { export_depths(request, DatasetReader(request.input), ".ply", point_cloud); }},
-    {"depth-png", ".png", [](const ExportRequest& request) { export_depths(request, DatasetReader(request.input), ".png", depth_png); }},
+    {"ply", ".ply",
+     [](const ExportRequest& request) { export_depths(request, DatasetReader(request.input), ".ply", point_cloud); }},
+    {"depth-png", ".png",
+     [](const ExportRequest& request) { export_depths(request, DatasetReader(request.input), ".png", depth_png); }},
 };
 
 }  // namespace
 
 std::span<const ExportFormat> dataset_export_formats() { return formats; }
 
-void for_each_sample(const ExportRequest& request, const DatasetReader& dataset, const std::function<void(size_t sample)>& write) {
+void for_each_sample(const ExportRequest& request, const DatasetReader& dataset,
+                     const std::function<void(size_t sample)>& write) {
     if (request.sample && *request.sample >= dataset.size()) {
-        dataset.file().fail(fmt::format("has {} samples, which count from 0, so there is no sample {}", dataset.size(), *request.sample));
+        dataset.file().fail(fmt::format("has {} samples, which count from 0, so there is no sample {}", dataset.size(),
+                                        *request.sample));
     }
     const size_t count = request.sample ? 1 : dataset.size();
     Progress progress(request.progress, "Exporting", count);
@@ -103,7 +121,9 @@ void for_each_sample(const ExportRequest& request, const DatasetReader& dataset,
 
 void require_fields(const DatasetReader& dataset, std::initializer_list<std::string_view> names) {
     for (const std::string_view name : names) {
-        if (!dataset.has(name)) dataset.file().fail(fmt::format("lacks the field {}; simulate it with --fields {}", name, fmt::join(names, ",")));
+        if (!dataset.has(name))
+            dataset.file().fail(
+                fmt::format("lacks the field {}; simulate it with --fields {}", name, fmt::join(names, ",")));
     }
 }
 

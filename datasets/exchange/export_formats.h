@@ -14,7 +14,8 @@ std::span<const ExportFormat> dataset_export_formats();
 void export_flat(const ExportRequest& request);
 
 /// Calls `write` in parallel for each sample that the request asks for.
-void for_each_sample(const ExportRequest& request, const DatasetReader& dataset, const std::function<void(size_t sample)>& write);
+void for_each_sample(const ExportRequest& request, const DatasetReader& dataset,
+                     const std::function<void(size_t sample)>& write);
 
 /// Refuses a dataset that lacks one of these fields, saying how to get it.
 void require_fields(const DatasetReader& dataset, std::initializer_list<std::string_view> names);

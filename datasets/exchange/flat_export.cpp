@@ -20,7 +20,10 @@ std::vector<int32_t> interleaved(const Image<float>& raw, const std::optional<Ad
         for (int x = 0; x < width; ++x) {
             for (int channel = 0; channel < channels; ++channel) {
                 float value = std::clamp(raw.at(x, y, channel), -1e9F, 1e9F);
-                if (clipped_by) value = value == clipped_by->saturated_dn ? 0 : std::clamp(value, clipped_by->low_dn, clipped_by->high_dn);
+                if (clipped_by)
+                    value = value == clipped_by->saturated_dn
+                                ? 0
+                                : std::clamp(value, clipped_by->low_dn, clipped_by->high_dn);
                 values.push_back(row_sign(y) * static_cast<int32_t>(value));
             }
         }
@@ -50,9 +53,11 @@ Image<std::array<float, 4>> masks(const DatasetReader& dataset, size_t sample, c
     const Image<float> noisy_m = decode("raw_direct_noisy"), reflected_m = decode("raw_clean");
     Image<std::array<float, 4>> planes(width, height);
     for (size_t pixel = 0; pixel < planes.pixel_count(); ++pixel) {
-        const float has_surface = true_m[pixel] > 0 ? 1 : 0, decodes = std::abs(ideal_m[pixel] - true_m[pixel]) <= 0.05F ? 1 : 0;
+        const float has_surface = true_m[pixel] > 0 ? 1 : 0,
+                    decodes = std::abs(ideal_m[pixel] - true_m[pixel]) <= 0.05F ? 1 : 0;
         const float valid = has_surface * decodes;
-        planes[pixel] = {has_surface, decodes, (ideal_m[pixel] - noisy_m[pixel]) * valid, (ideal_m[pixel] - reflected_m[pixel]) * valid};
+        planes[pixel] = {has_surface, decodes, (ideal_m[pixel] - noisy_m[pixel]) * valid,
+                         (ideal_m[pixel] - reflected_m[pixel]) * valid};
     }
     return planes;
 }
@@ -63,7 +68,8 @@ void export_flat(const ExportRequest& request) {
     const DatasetReader dataset(request.input);
     require_fields(dataset, {"raw", "raw_clean", "raw_direct", "raw_direct_noisy", "range_m", "z_m"});
     const Camera camera = Camera::from_config(Config::parse(dataset.camera(), request.input.string()));
-    if (dataset.file().shape("raw") != Shape{dataset.size(), channels, height, width} || !camera.sensor || !camera.sensor->adc) {
+    if (dataset.file().shape("raw") != Shape{dataset.size(), channels, height, width} || !camera.sensor ||
+        !camera.sensor->adc) {
         dataset.file().fail("FLAT's layout needs nine channels of 512 x 424 counts, as the camera kinect2 gives");
     }
     const std::optional<Adc> adc = camera.sensor->adc;
@@ -74,17 +80,23 @@ void export_flat(const ExportRequest& request) {
     std::vector<std::string> ids(dataset.size());
     for_each_sample(request, dataset, [&](size_t sample) {
         const Array raw = dataset.read("raw", sample);
-        const std::string id = fmt::format("{:016}", RandomKey(sample).with(bytes_of(raw.bytes())).bits() % 10'000'000'000'000'000);
-        for (const auto& [folder, field] : {std::pair{"full", "raw"}, {"reflection", "raw_clean"}, {"noise", "raw_direct_noisy"}, {"ideal", "raw_direct"}}) {
+        const std::string id =
+            fmt::format("{:016}", RandomKey(sample).with(bytes_of(raw.bytes())).bits() % 10'000'000'000'000'000);
+        for (const auto& [folder, field] : {std::pair{"full", "raw"},
+                                            {"reflection", "raw_clean"},
+                                            {"noise", "raw_direct_noisy"},
+                                            {"ideal", "raw_direct"}}) {
             const bool is_clipped = folder != std::string_view("ideal");
-            const std::vector<int32_t> values = interleaved(dataset.image(field, sample), is_clipped ? adc : std::nullopt);
+            const std::vector<int32_t> values =
+                interleaved(dataset.image(field, sample), is_clipped ? adc : std::nullopt);
             write_file(root / folder / id, bytes_of(std::span(values)));
         }
         write_file(root / "gt" / id, bytes_of(enlarged(dataset.image("range_m", sample)).values()));
         write_file(root / "msk" / id, bytes_of(masks(dataset, sample, camera).values()));
         ids[sample] = id + "\n";
     });
-    write_file(root / "list" / (request.input.stem().string() + ".txt"), std::accumulate(ids.begin(), ids.end(), std::string()));
+    write_file(root / "list" / (request.input.stem().string() + ".txt"),
+               std::accumulate(ids.begin(), ids.end(), std::string()));
 }
 
 }  // namespace echolux

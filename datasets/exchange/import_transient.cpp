@@ -22,7 +22,9 @@ Image<Vec3> estimate_normals(const Lens& lens, const Image<float>& range_m) {
         Vec3 nearest{HUGE_VALF, 0, 0};
         for (const int side : {-1, 1}) {
             const int other_x = x + side * step_x, other_y = y + side * step_y;
-            if (other_x < 0 || other_y < 0 || other_x >= lens.width || other_y >= lens.height || range_m.at(other_x, other_y) == 0) continue;
+            if (other_x < 0 || other_y < 0 || other_x >= lens.width || other_y >= lens.height ||
+                range_m.at(other_x, other_y) == 0)
+                continue;
             const Vec3 step = (points.at(other_x, other_y) - points.at(x, y)) * side;
             if (length_squared(step) < length_squared(nearest)) nearest = step;
         }
@@ -40,13 +42,18 @@ Image<Vec3> estimate_normals(const Lens& lens, const Image<float>& range_m) {
 
 /// A transient with its labels but no light or albedo yet.
 Transient with_surfaces(const Lens& lens, Image<float> range_m) {
-    if (range_m.width() != lens.width || range_m.height() != lens.height) reject("the range image and the lens differ in size");
+    if (range_m.width() != lens.width || range_m.height() != lens.height)
+        reject("the range image and the lens differ in size");
     constexpr float farthest_m = 1000;
     for (float& range : range_m.values()) {
         if (!std::isfinite(range) || range < 0) range = 0;
-        if (range > farthest_m) reject("a range of {:g} m suggests millimetres; ranges are in metres, up to {:g}", range, farthest_m);
+        if (range > farthest_m)
+            reject("a range of {:g} m suggests millimetres; ranges are in metres, up to {:g}", range, farthest_m);
     }
-    Transient transient{.lens = lens, .emitters = {Emitter{}}, .world_up = {0, -1, 0}, .labels = Labels::of_size(lens.width, lens.height),
+    Transient transient{.lens = lens,
+                        .emitters = {Emitter{}},
+                        .world_up = {0, -1, 0},
+                        .labels = Labels::of_size(lens.width, lens.height),
                         .light = {lens.width, lens.height}};
     transient.scene_id = fmt::format("{:016x}", RandomKey(0).with(bytes_of(range_m.values())).bits());
     transient.labels.normal = estimate_normals(lens, range_m);
@@ -58,7 +65,8 @@ Transient with_surfaces(const Lens& lens, Image<float> range_m) {
 float white_energy(const Transient& transient, size_t pixel) {
     constexpr float grazing_cosine = 0.05F;
     const size_t row = pixel / transient.lens.width;
-    const float cosine = -dot(transient.labels.normal[pixel], transient.lens.ray(pixel % transient.lens.width, row).as<float>());
+    const float cosine =
+        -dot(transient.labels.normal[pixel], transient.lens.ray(pixel % transient.lens.width, row).as<float>());
     return std::max(cosine, grazing_cosine) / (pi_f * square(transient.labels.range_m[pixel]));
 }
 
@@ -107,8 +115,9 @@ DirectLight take_direct(std::span<float> energy, const ForeignHistograms& histog
     constexpr int reach = 1;  // bins on either side
     const float peak = *std::ranges::max_element(energy);
     if (peak == 0) return {static_cast<float>(path_m)};
-    const double middle = path_m > 0 ? std::round((path_m - histograms.first_bin_m) / histograms.bin_width_m)
-                                     : std::ranges::find_if(energy, [&](float value) { return value >= peak / 4; }) - energy.begin();
+    const double middle =
+        path_m > 0 ? std::round((path_m - histograms.first_bin_m) / histograms.bin_width_m)
+                   : std::ranges::find_if(energy, [&](float value) { return value >= peak / 4; }) - energy.begin();
     double sum = 0, moment = 0, second_moment = 0;
     for (int step = -reach; step <= reach; ++step) {
         if (middle + step < 0 || middle + step >= energy.size()) continue;
@@ -117,7 +126,8 @@ DirectLight take_direct(std::span<float> energy, const ForeignHistograms& histog
         moment += taken * step;
         second_moment += taken * step * step;
     }
-    const double mean = sum > 0 ? moment / sum : 0, variance = sum > 0 ? std::max(0.0, second_moment / sum - mean * mean) : 0;
+    const double mean = sum > 0 ? moment / sum : 0,
+                 variance = sum > 0 ? std::max(0.0, second_moment / sum - mean * mean) : 0;
     return {static_cast<float>(std::max(1e-6, histograms.first_bin_m + (middle + mean) * histograms.bin_width_m)),
             static_cast<float>(std::sqrt(variance) * histograms.bin_width_m), static_cast<float>(sum)};
 }
@@ -138,7 +148,8 @@ void append_probe(Probes& probes, std::span<const float> energy, double first_ex
 }  // namespace
 
 Transient transient_from_histograms(const Lens& lens, const ForeignHistograms& histograms, Image<float> range_m) {
-    if (histograms.bins == 0 || !std::isfinite(histograms.first_bin_m) || !std::isnormal(histograms.bin_width_m) || histograms.bin_width_m < 1e-5) {
+    if (histograms.bins == 0 || !std::isfinite(histograms.first_bin_m) || !std::isnormal(histograms.bin_width_m) ||
+        histograms.bin_width_m < 1e-5) {
         reject("the histograms need one or more bins, of a width of at least 1e-5 m");
     }
     if (range_m.empty()) {
@@ -157,8 +168,10 @@ Transient transient_from_histograms(const Lens& lens, const ForeignHistograms& h
         for (size_t pixel = y * lens.width; pixel < (y + 1) * lens.width; ++pixel) {
             std::vector<float> energy = read_pixel(histograms, pixel);
             direct[pixel] = take_direct(energy, histograms, 2 * transient.labels.range_m[pixel]);
-            if (transient.labels.range_m[pixel] > 0) albedo[pixel] = std::min(1.0F, direct[pixel].energy / white_energy(transient, pixel));
-            append_probe(rows[y], energy, (histograms.first_bin_m - direct[pixel].path_m) / histograms.bin_width_m, response(pixel));
+            if (transient.labels.range_m[pixel] > 0)
+                albedo[pixel] = std::min(1.0F, direct[pixel].energy / white_energy(transient, pixel));
+            append_probe(rows[y], energy, (histograms.first_bin_m - direct[pixel].path_m) / histograms.bin_width_m,
+                         response(pixel));
         }
     });
     transient.light.probes.bin_width_m = histograms.bin_width_m;
@@ -170,14 +183,16 @@ Transient transient_from_histograms(const Lens& lens, const ForeignHistograms& h
 
 Transient transient_from_range(const Lens& lens, Image<float> range_m, const Image<float>& albedo) {
     Transient transient = with_surfaces(lens, std::move(range_m));
-    if (albedo.width() != lens.width || albedo.height() != lens.height) reject("the range and the albedo differ in size");
+    if (albedo.width() != lens.width || albedo.height() != lens.height)
+        reject("the range and the albedo differ in size");
     if (!std::ranges::all_of(albedo.values(), [](float value) { return value >= 0 && value <= 1; })) {
         reject("the albedo must be from 0 to 1; divide an 8-bit image by 255");
     }
     for (size_t pixel = 0; pixel < lens.pixel_count(); ++pixel) {
         const float path_m = 2 * transient.labels.range_m[pixel];
         transient.labels.albedo[pixel] = path_m > 0 ? albedo[pixel] : 0;
-        add_pixel(transient, {path_m, 0, albedo[pixel] * white_energy(transient, pixel)}, albedo[pixel] / pi_f, std::nullopt);
+        add_pixel(transient, {path_m, 0, albedo[pixel] * white_energy(transient, pixel)}, albedo[pixel] / pi_f,
+                  std::nullopt);
     }
     return transient;
 }

@@ -24,7 +24,8 @@ public:
     };
 
     explicit Tracker(Draft& draft) : now_(draft.truth()), next_(draft.next_truth()), points_(points_of(draft)) {
-        if (next_ == nullptr || next_->scene_id != now_.scene_id || next_->objects.size() != now_.objects.size()) return;
+        if (next_ == nullptr || next_->scene_id != now_.scene_id || next_->objects.size() != now_.objects.size())
+            return;
         const Transform next_from_world = next_->world_from_camera.inverse();
         next_from_now_.push_back(next_from_world * now_.world_from_camera);
         for (size_t index = 0; index < now_.objects.size(); ++index) {

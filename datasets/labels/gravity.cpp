@@ -6,7 +6,9 @@
 namespace echolux::label {
 namespace {
 
-Vec3d up_in_camera(const Truth& truth) { return normalized(truth.world_from_camera.inverse().direction(truth.world_up)); }
+Vec3d up_in_camera(const Truth& truth) {
+    return normalized(truth.world_from_camera.inverse().direction(truth.world_up));
+}
 
 /// The top of the highest floor below the lens. A scene with none has the bottom of its lowest object instead, and a
 /// transient that lists no objects its lowest point.
@@ -17,7 +19,8 @@ double camera_height_m(Draft& draft) {
     for (const auto& [nyu40_class, box] : truth.objects) {
         const double to_middle_m = rise(truth.world_from_camera.origin - box.origin);
         const double half_m = std::abs(rise(box.x_axis)) + std::abs(rise(box.y_axis)) + std::abs(rise(box.z_axis));
-        if (nyu40_class == nyu40("floor") && to_middle_m >= half_m) to_floor_m = std::min(to_floor_m, to_middle_m - half_m);
+        if (nyu40_class == nyu40("floor") && to_middle_m >= half_m)
+            to_floor_m = std::min(to_floor_m, to_middle_m - half_m);
         to_lowest_m = std::max(to_lowest_m, to_middle_m + half_m);
     }
     if (truth.objects.empty()) {

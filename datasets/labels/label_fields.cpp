@@ -14,7 +14,8 @@ Array stored(Draft& draft) {
 }
 
 Array rgb(Draft& draft) {
-    if (draft.truth().rgb.empty()) reject("the field rgb needs a colour image, and the transient has none; render it with --rgb");
+    if (draft.truth().rgb.empty())
+        reject("the field rgb needs a colour image, and the transient has none; render it with --rgb");
     return Array::of_image(draft.truth().rgb);
 }
 
@@ -26,7 +27,9 @@ Array points(Draft& draft) {
     });
 }
 
-uint8_t class_of(const Truth& truth, uint32_t object) { return object - 1 < truth.objects.size() ? truth.objects[object - 1].nyu40_class : 0; }
+uint8_t class_of(const Truth& truth, uint32_t object) {
+    return object - 1 < truth.objects.size() ? truth.objects[object - 1].nyu40_class : 0;
+}
 
 Array classes(Draft& draft) {
     const Truth& truth = draft.truth();
@@ -50,7 +53,8 @@ Array box_instances(Draft& draft) {
 
 Array box_classes(Draft& draft) {
     std::vector<uint8_t> classes;
-    for (const uint32_t object : draft.field("box_instance").values<uint32_t>()) classes.push_back(class_of(draft.truth(), object));
+    for (const uint32_t object : draft.field("box_instance").values<uint32_t>())
+        classes.push_back(class_of(draft.truth(), object));
     return {std::move(classes), {box_count}};
 }
 
@@ -59,7 +63,8 @@ Array boxes(Draft& draft) {
     const Transform camera_from_world = truth.world_from_camera.inverse();
     std::vector<float> matrices;
     for (const uint32_t object : draft.field("box_instance").values<uint32_t>()) {
-        const auto rows = object == 0 ? std::array<double, 16>{} : (camera_from_world * truth.objects[object - 1].world_from_box).matrix();
+        const auto rows = object == 0 ? std::array<double, 16>{}
+                                      : (camera_from_world * truth.objects[object - 1].world_from_box).matrix();
         matrices.insert(matrices.end(), rows.begin(), rows.end());
     }
     return {std::move(matrices), {box_count, 4, 4}};
@@ -73,14 +78,18 @@ constexpr Field fields[] = {
     {"rgb", "H,W,3", "1", "Linear colour under the scene's own lights", rgb},
     {"points_m", "H,W,3", "m", "The surface point in the camera frame", points},
     {"height_m", "H,W", "m", "Height above the floor", label::height},
-    {"gravity_normal", "H,W,3", "1", "The normal in the levelled camera's frame: y straight down, z level ahead", label::gravity_normal},
-    {"floor_plane", "4", "1, 1, 1, m", "(a, b, c, d): a point's height is a x + b y + c z + d, in the camera frame", label::floor_plane},
+    {"gravity_normal", "H,W,3", "1", "The normal in the levelled camera's frame: y straight down, z level ahead",
+     label::gravity_normal},
+    {"floor_plane", "4", "1, 1, 1, m", "(a, b, c, d): a point's height is a x + b y + c z + d, in the camera frame",
+     label::floor_plane},
     {"hha", "H,W,3", "1", "HHA encoding of disparity, height and angle, from the true floor and gravity", label::hha},
     {"box_instance", "128", "1", "The visible objects, those with most pixels first, then zeros", box_instances},
     {"box_class", "128", "1", "Their NYU-40 classes", box_classes},
     {"camera_from_box", "128,4,4", "m", "Takes the cube from -1 to 1 to each one's oriented bounding box", boxes},
-    {"flow_px", "H,W,2", "px", "Where the pixel's point is in the next frame, less where it is now: right, down", label::flow},
-    {"flow_valid", "H,W", "1", "1 where the next frame shows the same scene and has the point in front of it", label::flow_valid},
+    {"flow_px", "H,W,2", "px", "Where the pixel's point is in the next frame, less where it is now: right, down",
+     label::flow},
+    {"flow_valid", "H,W", "1", "1 where the next frame shows the same scene and has the point in front of it",
+     label::flow_valid},
     {"flow_occluded", "H,W", "1", "1 where the point is hidden or out of view in the next frame", label::flow_occluded},
     {"edge", "H,W", "1", "1 on both sides of a step in depth", label::edge},
     {"multipath", "H,W", "1", "1 where raw_clean differs from raw_direct by more than half of it", label::multipath},

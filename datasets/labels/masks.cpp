@@ -18,12 +18,14 @@ Array edge(Draft& draft) {
     return per_pixel(lens, [&](size_t pixel) -> uint8_t {
         const int x = pixel % lens.width, y = pixel / lens.width;
         return (x > 0 && is_step(pixel, pixel - 1)) || (x + 1 < lens.width && is_step(pixel, pixel + 1)) ||
-               (y > 0 && is_step(pixel, pixel - lens.width)) || (y + 1 < lens.height && is_step(pixel, pixel + lens.width));
+               (y > 0 && is_step(pixel, pixel - lens.width)) ||
+               (y + 1 < lens.height && is_step(pixel, pixel + lens.width));
     });
 }
 
 Array multipath(Draft& draft) {
-    const std::span<const float> all = draft.field("raw_clean").values<float>(), direct = draft.field("raw_direct").values<float>();
+    const std::span<const float> all = draft.field("raw_clean").values<float>(),
+                                 direct = draft.field("raw_direct").values<float>();
     const Lens& lens = draft.truth().lens;
     return per_pixel(lens, [&](size_t pixel) -> uint8_t {
         double stray_power = 0, direct_power = 0;

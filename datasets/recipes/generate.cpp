@@ -18,10 +18,13 @@ std::string in_words_s(double time_s) {
     return time_s < 6000 ? fmt::format("{:.0f} min", time_s / 60) : fmt::format("{:.1f} h", time_s / 3600);
 }
 
-std::string in_words_bytes(double bytes) { return bytes < 1e9 ? fmt::format("{:.1f} MB", bytes / 1e6) : fmt::format("{:.1f} GB", bytes / 1e9); }
+std::string in_words_bytes(double bytes) {
+    return bytes < 1e9 ? fmt::format("{:.1f} MB", bytes / 1e6) : fmt::format("{:.1f} GB", bytes / 1e9);
+}
 
 double total_bytes(const std::vector<FileRecord>& files) {
-    return std::transform_reduce(files.begin(), files.end(), 0.0, std::plus(), [](const FileRecord& file) { return file.bytes; });
+    return std::transform_reduce(files.begin(), files.end(), 0.0, std::plus(),
+                                 [](const FileRecord& file) { return file.bytes; });
 }
 
 /// The size of some scenes. A transient of a moving room costs a render for each channel.
@@ -37,7 +40,8 @@ struct Amount {
 
 class Run {
 public:
-    Run(const Recipe& recipe, const fs::path& folder, const GenerateOptions& options) : recipe_(recipe), store_(folder), options_(options) {
+    Run(const Recipe& recipe, const fs::path& folder, const GenerateOptions& options)
+        : recipe_(recipe), store_(folder), options_(options) {
         store_.prepare(recipe);
         for (size_t index = 0; index < recipe.scenes.size(); ++index) {
             const PlannedScene& scene = recipe.scenes[index];
@@ -54,7 +58,8 @@ public:
             if (options_.estimate_only && report_.made > 0) break;
             const Clock::time_point start = Clock::now();
             const std::optional<int> rendered = make(*scene);
-            if (rendered && report_.made == 1) estimate(*scene, std::chrono::duration<double>(Clock::now() - start).count());
+            if (rendered && report_.made == 1)
+                estimate(*scene, std::chrono::duration<double>(Clock::now() - start).count());
         }
         report_.missing = store_.publish(recipe_, options_.shard_count == 1 && !options_.estimate_only).missing.size();
         return report_;
@@ -97,13 +102,16 @@ private:
     void estimate(const PlannedScene& first, double time_s) {
         const SceneRecord record = store_.current_record(first).value_or(SceneRecord{});
         const double transient_bytes = total_bytes(record.transients), dataset_bytes = total_bytes(record.datasets);
-        const double needed = std::max(0.0, transient_bytes * (new_work_.renders / current_.renders - 1) + dataset_bytes * (new_work_.views / current_.views - 1));
+        const double needed = std::max(0.0, transient_bytes * (new_work_.renders / current_.renders - 1) +
+                                                dataset_bytes * (new_work_.views / current_.views - 1));
         const auto available = static_cast<double>(space(store_.folder()).available);
-        say(fmt::format("Estimate from {}: {} more for this run, and {} more of disk for the whole set; {} is free.", first.name,
-                        in_words_s(time_s * std::max(0.0, own_work_.renders / current_.renders - 1)), in_words_bytes(needed), in_words_bytes(available)));
+        say(fmt::format("Estimate from {}: {} more for this run, and {} more of disk for the whole set; {} is free.",
+                        first.name, in_words_s(time_s * std::max(0.0, own_work_.renders / current_.renders - 1)),
+                        in_words_bytes(needed), in_words_bytes(available)));
         if (needed > available && !options_.estimate_only) {
-            throw std::runtime_error(fmt::format("{}: the disk is too small: the set needs about {} more, and {} is free", store_.folder().string(),
-                                                 in_words_bytes(needed), in_words_bytes(available)));
+            throw std::runtime_error(
+                fmt::format("{}: the disk is too small: the set needs about {} more, and {} is free",
+                            store_.folder().string(), in_words_bytes(needed), in_words_bytes(available)));
         }
     }
 
@@ -129,7 +137,8 @@ GenerateReport generate(const Recipe& recipe, const fs::path& folder, const Gene
 size_t write_scene_files(const Recipe& recipe, const fs::path& folder, std::span<const std::string> only) {
     for (const std::string& name : only) {
         const auto is_it = [&](const PlannedScene& scene) { return scene.room && scene.name == name; };
-        if (std::ranges::none_of(recipe.scenes, is_it)) reject("the recipe has no room called {}; names are like room-000012", name);
+        if (std::ranges::none_of(recipe.scenes, is_it))
+            reject("the recipe has no room called {}; names are like room-000012", name);
     }
     make_folder(folder);
     size_t count = 0;
@@ -137,7 +146,8 @@ size_t write_scene_files(const Recipe& recipe, const fs::path& folder, std::span
         if (!scene.room || (!only.empty() && std::ranges::count(only, scene.name) == 0)) continue;
         const Room room(*scene.room, scene.key);
         for (int index = 0; index < scene.transient_count(); ++index, ++count) {
-            write_file(folder / (scene.transient_name(index) + ".yaml"), room.scene_file(index / scene.frames(), index % scene.frames()));
+            write_file(folder / (scene.transient_name(index) + ".yaml"),
+                       room.scene_file(index / scene.frames(), index % scene.frames()));
         }
     }
     return count;

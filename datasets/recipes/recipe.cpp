@@ -31,7 +31,8 @@ std::string plain_name(std::string text) {
 }
 
 std::string read_name(const Config& where, const std::string& name) {
-    if (name.empty() || name.size() > 64 || plain_name(name) != name) where.fail("a name takes up to 64 letters, digits, - and _");
+    if (name.empty() || name.size() > 64 || plain_name(name) != name)
+        where.fail("a name takes up to 64 letters, digits, - and _");
     return name;
 }
 
@@ -39,7 +40,8 @@ std::string read_name(const Config& where, const std::string& name) {
 template <typename Thing>
 Thing read_named_or_inline(const Config& setting) {
     if (setting.is_map()) return Thing::from_config(setting);
-    return load_for(setting, [&](const fs::path& path) { return Thing::load(path.filename().string(), path.parent_path()); });
+    return load_for(setting,
+                    [&](const fs::path& path) { return Thing::load(path.filename().string(), path.parent_path()); });
 }
 
 std::vector<LibraryModel> read_models(const Config& setting) {
@@ -68,15 +70,21 @@ void plan_rooms(const Config& config, Recipe& recipe) {
     config["generator"].choice(generators);
     const int count = config["count"].integer(1, max_scenes), views = config.integer_or("views", 1, 1, max_views);
     const std::shared_ptr<const RoomSettings> settings = read_room_settings(config);
-    const std::string name = read_name(config.section("name"), config.text_or("name", settings->moving ? "moving" : "room"));
-    if (recipe.scenes.size() + count > max_scenes) config.fail(fmt::format("a recipe is limited to {} scenes", max_scenes));
+    const std::string name =
+        read_name(config.section("name"), config.text_or("name", settings->moving ? "moving" : "room"));
+    if (recipe.scenes.size() + count > max_scenes)
+        config.fail(fmt::format("a recipe is limited to {} scenes", max_scenes));
     const RandomKey key = RandomKey(recipe.seed).with(name);
     const uint64_t hash = RandomKey(0).with(config.without("count").to_yaml()).bits();
     // Steps of the golden ratio fill [0, 1) evenly at every count, so that even a few rooms split as asked.
     const double first_draw = Random(key.with("split")).uniform(0, 1);
     for (int index = 0; index < count; ++index) {
-        recipe.scenes.push_back({.name = fmt::format("{}-{:06}", name, index), .key = key.with(index), .settings = hash, .room = settings,
-                                 .views = views, .split_draw = std::fmod(first_draw + index * std::numbers::phi, 1)});
+        recipe.scenes.push_back({.name = fmt::format("{}-{:06}", name, index),
+                                 .key = key.with(index),
+                                 .settings = hash,
+                                 .room = settings,
+                                 .views = views,
+                                 .split_draw = std::fmod(first_draw + index * std::numbers::phi, 1)});
     }
 }
 
@@ -85,12 +93,14 @@ void plan_files(const Config& files, Recipe& recipe) {
     for (const Config& entry : one_or_more(files)) {
         const fs::path path = find_file(entry.path());
         if (!exists(path)) entry.fail(fmt::format("{}: there is no such file or folder", path.string()));
-        const std::vector<fs::path> found = is_directory(path) ? files_under(path, scene_extensions) : std::vector{path};
+        const std::vector<fs::path> found =
+            is_directory(path) ? files_under(path, scene_extensions) : std::vector{path};
         if (found.empty()) entry.fail(fmt::format("{}: holds no scene file", path.string()));
         for (const fs::path& file : found) {
             // Collections often call every file scene.xml, so its folder is part of the name.
             fs::path shown = is_directory(path) ? file.lexically_relative(path) : file.filename();
-            if (lower_case(shown.stem().string()) == "scene" && !shown.has_parent_path()) shown = canonical(file).parent_path().filename() / shown;
+            if (lower_case(shown.stem().string()) == "scene" && !shown.has_parent_path())
+                shown = canonical(file).parent_path().filename() / shown;
             const std::string name = plain_name(shown.replace_extension().string());
             recipe.scenes.push_back({.name = name, .key = RandomKey(recipe.seed).with(name), .file = file});
         }
@@ -106,15 +116,18 @@ void plan_scenes(const Config& config, Recipe& recipe) {
         if (!files || source.find("generator")) plan_rooms(source, recipe);
         for (const PlannedScene& scene : std::span(recipe.scenes).subspan(first)) {
             if (names.insert(lower_case(scene.name)).second) continue;
-            source.fail(fmt::format("two scenes are called {}; {}", scene.name, scene.room ? "give each generator its own name" : "rename one file"));
+            source.fail(fmt::format("two scenes are called {}; {}", scene.name,
+                                    scene.room ? "give each generator its own name" : "rename one file"));
         }
     }
 }
 
 void read_cameras(const Config& config, Recipe& recipe) {
     for (const Config& camera : one_or_more(config)) {
-        const std::string name = camera.is_map() ? fmt::format("camera{}", recipe.cameras.size()) : plain_name(camera.path().stem().string());
-        if (std::ranges::count(recipe.camera_names, name) > 0) camera.fail(fmt::format("two cameras are called {}", name));
+        const std::string name = camera.is_map() ? fmt::format("camera{}", recipe.cameras.size())
+                                                 : plain_name(camera.path().stem().string());
+        if (std::ranges::count(recipe.camera_names, name) > 0)
+            camera.fail(fmt::format("two cameras are called {}", name));
         recipe.cameras.push_back(read_named_or_inline<Camera>(camera));
         recipe.camera_names.push_back(name);
     }
@@ -140,7 +153,8 @@ RenderOptions read_render(const Config& config, bool wants_rgb) {
         options.paths_per_pixel = paths->number({0, most_paths, true});
     }
     options.unbiased = config.flag_or("unbiased", false);
-    options.rgb_paths_per_pixel = config.integer_or("rgb_spp", wants_rgb ? default_rgb_paths_per_pixel : 0, wants_rgb ? 1 : 0, most_paths);
+    options.rgb_paths_per_pixel =
+        config.integer_or("rgb_spp", wants_rgb ? default_rgb_paths_per_pixel : 0, wants_rgb ? 1 : 0, most_paths);
     return options;
 }
 
@@ -162,8 +176,12 @@ std::vector<std::pair<std::string, double>> read_splits(const Config& config) {
 }
 
 RandomKey hash_of_sampling(const Recipe& recipe, const Config& config) {
-    RandomKey key = RandomKey(recipe.seed).with(recipe.samples_per_view).with(recipe.augmentation.yaml).with(config.section("render").to_yaml());
-    for (size_t index = 0; index < recipe.cameras.size(); ++index) key = key.with(recipe.camera_names[index]).with(recipe.cameras[index].yaml);
+    RandomKey key = RandomKey(recipe.seed)
+                        .with(recipe.samples_per_view)
+                        .with(recipe.augmentation.yaml)
+                        .with(config.section("render").to_yaml());
+    for (size_t index = 0; index < recipe.cameras.size(); ++index)
+        key = key.with(recipe.camera_names[index]).with(recipe.cameras[index].yaml);
     for (const std::string& field : recipe.fields) key = key.with(field);
     for (const auto& [name, share] : recipe.splits) key = key.with(fmt::format("{} {}", name, share));
     return key;
@@ -173,11 +191,14 @@ RandomKey hash_of_sampling(const Recipe& recipe, const Config& config) {
 
 std::string PlannedScene::transient_name(int index) const {
     if (!room) return name;
-    return fmt::format("{}-v{:03}{}", name, index / frames(), frames() > 1 ? fmt::format("-f{:03}", index % frames()) : "");
+    return fmt::format("{}-v{:03}{}", name, index / frames(),
+                       frames() > 1 ? fmt::format("-f{:03}", index % frames()) : "");
 }
 
-Recipe Recipe::load(std::string_view name, std::optional<uint64_t> seed) { const Config config = load_preset_or_file("recipes", name); Recipe recipe{.seed = seed.value_or(config.integer_or("seed", 0, 0, INT32_MAX))};
-recipe.yaml = fmt::format("seed: {}\n{}", recipe.seed, config.without("seed").to_yaml());
+Recipe Recipe::load(std::string_view name, std::optional<uint64_t> seed) {
+    const Config config = load_preset_or_file("recipes", name);
+    Recipe recipe{.seed = seed.value_or(config.integer_or("seed", 0, 0, INT32_MAX))};
+    recipe.yaml = fmt::format("seed: {}\n{}", recipe.seed, config.without("seed").to_yaml());
     read_cameras(config["camera"], recipe);
     if (const auto augment = config.find("augment")) recipe.augmentation = read_named_or_inline<Augmentation>(*augment);
     if (const auto fields = config.find("fields")) read_fields(*fields, recipe);
@@ -192,7 +213,8 @@ recipe.yaml = fmt::format("seed: {}\n{}", recipe.seed, config.without("seed").to
 }
 
 const std::string& Recipe::split_of(const PlannedScene& planned, const Scene& scene) const {
-    double draw = planned.room ? planned.split_draw : Random(RandomKey(seed).with("split").with(scene.id)).uniform(0, 1);
+    double draw =
+        planned.room ? planned.split_draw : Random(RandomKey(seed).with("split").with(scene.id)).uniform(0, 1);
     for (const auto& [name, share] : splits) {
         draw -= share;
         if (draw < 0) return name;

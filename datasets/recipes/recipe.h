@@ -32,7 +32,7 @@ struct PlannedScene {
 /// A whole dataset, as docs/generate.md describes its file.
 struct Recipe {
     /// A preset's name or a YAML file. `seed` replaces its own.
-static Recipe load(std::string_view name, std::optional<uint64_t> seed = {});
+    static Recipe load(std::string_view name, std::optional<uint64_t> seed = {});
 
     uint64_t seed = 0;
     std::vector<PlannedScene> scenes;

@@ -69,9 +69,11 @@ Manifest Manifest::read(const fs::path& path) {
     require_file(path);
     try {
         const auto json = nlohmann::json::parse(std::ifstream(path));
-        if (json.at("format_version").get<int>() > manifest_version) reject("{}: was written by a newer Echolux", path.string());
+        if (json.at("format_version").get<int>() > manifest_version)
+            reject("{}: was written by a newer Echolux", path.string());
         auto manifest = json.get<Manifest>();
-        if (!std::ranges::all_of(manifest.scenes, stays_inside)) reject("{}: lists a file outside its folder", path.string());
+        if (!std::ranges::all_of(manifest.scenes, stays_inside))
+            reject("{}: lists a file outside its folder", path.string());
         return manifest;
     } catch (const nlohmann::json::exception& error) {
         reject("{}: is damaged, or is not a manifest; generate writes it again: {}", path.string(), error.what());

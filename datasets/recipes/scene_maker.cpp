@@ -17,8 +17,10 @@ bool covers(const Lens& rendered, const Lens& wanted) {
     int inside = 0;
     for (int row = 0; row < steps; ++row) {
         for (int column = 0; column < steps; ++column) {
-            const Vec2 at = rendered.project(wanted.ray((column + 0.5) * wanted.width / steps - 0.5, (row + 0.5) * wanted.height / steps - 0.5));
-            inside += at.x >= -0.5 && at.y >= -0.5 && at.x <= rendered.width - 0.5 && at.y <= rendered.height - 0.5 ? 1 : 0;
+            const Vec2 at = rendered.project(
+                wanted.ray((column + 0.5) * wanted.width / steps - 0.5, (row + 0.5) * wanted.height / steps - 0.5));
+            inside +=
+                at.x >= -0.5 && at.y >= -0.5 && at.x <= rendered.width - 0.5 && at.y <= rendered.height - 0.5 ? 1 : 0;
         }
     }
     return inside >= enough * steps * steps && 2 * rendered.fx_px >= wanted.fx_px;
@@ -30,13 +32,17 @@ uint64_t seed_from(RandomKey key) { return key.bits() >> 16; }
 }  // namespace
 
 SceneMaker::SceneMaker(const Recipe& recipe, const PlannedScene& planned, const Store& store)
-    : recipe_(recipe), planned_(planned), store_(store),
+    : recipe_(recipe),
+      planned_(planned),
+      store_(store),
       room_(planned.room ? std::make_optional<Room>(*planned.room, planned.key) : std::nullopt),
-      first_(load(0)), split_(recipe.split_of(planned, first_)) {}
+      first_(load(0)),
+      split_(recipe.split_of(planned, first_)) {}
 
 Scene SceneMaker::load(int index) const {
     if (!room_) return load_scene(planned_.file);
-    return read_scene(Config::parse(room_->scene_file(index / planned_.frames(), index % planned_.frames()), planned_.transient_name(index)));
+    return read_scene(Config::parse(room_->scene_file(index / planned_.frames(), index % planned_.frames()),
+                                    planned_.transient_name(index)));
 }
 
 RenderOptions SceneMaker::options_for(int index) const {
@@ -48,15 +54,18 @@ RenderOptions SceneMaker::options_for(int index) const {
 /// The name holds a hash of the scene and the render's settings, and none of the cameras.
 std::string SceneMaker::path_of(const Scene& scene, int index) const {
     const RenderOptions options = options_for(index);
-    const std::string settings = fmt::format("{} {} {} {} {}", options.seed, options.noise_mm, options.paths_per_pixel.value_or(0),
-                                             options.unbiased, options.rgb_paths_per_pixel);
-    return Store::transient_path(split_, planned_.transient_name(index), RandomKey(fingerprint(scene)).with(settings).bits());
+    const std::string settings =
+        fmt::format("{} {} {} {} {}", options.seed, options.noise_mm, options.paths_per_pixel.value_or(0),
+                    options.unbiased, options.rgb_paths_per_pixel);
+    return Store::transient_path(split_, planned_.transient_name(index),
+                                 RandomKey(fingerprint(scene)).with(settings).bits());
 }
 
 bool SceneMaker::is_done() const {
     const std::optional<SceneRecord> record = store_.current_record(planned_);
     // The views of a room show the same things, so a change to any of those shows in the first.
-    return record && !record->transients.empty() && record->transients[0].path == path_of(first_, 0) && store_.has_all_files(*record);
+    return record && !record->transients.empty() && record->transients[0].path == path_of(first_, 0) &&
+           store_.has_all_files(*record);
 }
 
 bool SceneMaker::can_reuse(const std::string& transient) const {
@@ -88,7 +97,8 @@ std::vector<FileRecord> SceneMaker::simulate_all(const SceneRecord& record, cons
         create_directories(store_.folder() / split_);
         OutputFile output(store_.folder() / path);
         simulate(TransientSet(transients, cache_bytes), Sampler(recipe_.cameras[index], recipe_.augmentation),
-                 {.seed = record.seed, .samples_per_transient = recipe_.samples_per_view, .fields = recipe_.fields}, output, listener);
+                 {.seed = record.seed, .samples_per_transient = recipe_.samples_per_view, .fields = recipe_.fields},
+                 output, listener);
         datasets.push_back(FileRecord::measure(store_.folder(), path));
     }
     return datasets;
@@ -102,8 +112,12 @@ int SceneMaker::make(const ProgressListener& listener) const {
         };
     };
     store_.withdraw(planned_.name);
-    SceneRecord record{.name = planned_.name, .scene_id = first_.id, .split = split_, .settings = fmt::format("{:016x}", planned_.settings),
-                       .seed = seed_from(planned_.key.with("samples")), .samples = static_cast<uint64_t>(count) * recipe_.samples_per_view};
+    SceneRecord record{.name = planned_.name,
+                       .scene_id = first_.id,
+                       .split = split_,
+                       .settings = fmt::format("{:016x}", planned_.settings),
+                       .seed = seed_from(planned_.key.with("samples")),
+                       .samples = static_cast<uint64_t>(count) * recipe_.samples_per_view};
     int rendered = 0;
     for (int index = 0; index < count; ++index) {
         Scene scene = index == 0 ? first_ : load(index);

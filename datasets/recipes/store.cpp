@@ -32,7 +32,8 @@ bool move_file(const fs::path& from, const fs::path& to) {
     create_directories(to.parent_path());
     std::error_code error;
     rename(from, to, error);
-    if (error && error != std::errc::no_such_file_or_directory) throw fs::filesystem_error("cannot move", from, to, error);
+    if (error && error != std::errc::no_such_file_or_directory)
+        throw fs::filesystem_error("cannot move", from, to, error);
     return !error;
 }
 
@@ -52,7 +53,8 @@ void Store::prepare(const Recipe& recipe) const {
     std::error_code error;
     if (exists(manifest_path(), error)) in_the_way.push_back(manifest_path().filename());
     if (!in_the_way.empty() && !exists(folder_ / records)) {
-        reject("{}: holds {}, which generate did not write; choose another folder", folder_.string(), in_the_way.front());
+        reject("{}: holds {}, which generate did not write; choose another folder", folder_.string(),
+               in_the_way.front());
     }
     create_directories(folder_ / records, error);
     if (error) reject("{}: cannot be written: {}", folder_.string(), error.message());

@@ -31,7 +31,8 @@ VerifyReport verify(const std::filesystem::path& folder, const ProgressListener&
         splits.push_back(scene.split);
         const SceneRecord& twin = *first_with_id.try_emplace(scene.scene_id, &scene).first->second;
         if (twin.split != scene.split) {
-            report.problems.push_back(fmt::format("{} in {} and {} in {} are the same scene", twin.name, twin.split, scene.name, scene.split));
+            report.problems.push_back(fmt::format("{} in {} and {} in {} are the same scene", twin.name, twin.split,
+                                                  scene.name, scene.split));
         }
     }
     report.files = files.size();
@@ -42,13 +43,15 @@ VerifyReport verify(const std::filesystem::path& folder, const ProgressListener&
         faults[index] = fault_of(store, files[index]);
         progress.advance();
     });
-    std::ranges::copy_if(faults, std::back_inserter(report.problems), [](const std::string& fault) { return !fault.empty(); });
+    std::ranges::copy_if(faults, std::back_inserter(report.problems),
+                         [](const std::string& fault) { return !fault.empty(); });
 
     // A copy in the wrong folder would put a scene in two splits behind the manifest's back.
     std::set<std::string> listed;
     for (const FileRecord& file : files) listed.insert(file.path);
     for (const std::string& path : store.data_files(splits)) {
-        if (!listed.contains(path) && !is_unfinished(path)) report.problems.push_back(path + ": is not in the manifest");
+        if (!listed.contains(path) && !is_unfinished(path))
+            report.problems.push_back(path + ": is not in the manifest");
     }
     return report;
 }

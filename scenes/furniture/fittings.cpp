@@ -92,7 +92,8 @@ void standing_lamp(Workshop& shop) {
 
 void ceiling_lamp(Workshop& shop) {
     shop.main.slab(shop.x, {0.002, shop.height}, shop.z);
-    shop.glowing(lamp_radiance(shop.width * shop.depth)).sheet(shop.x.inset(0.02), shop.z.inset(0.02), Transform::rotation({pi / 2, 0, 0}));
+    shop.glowing(lamp_radiance(shop.width * shop.depth))
+        .sheet(shop.x.inset(0.02), shop.z.inset(0.02), Transform::rotation({pi / 2, 0, 0}));
 }
 
 void pendant_lamp(Workshop& shop) {

@@ -16,10 +16,11 @@ void Workshop::Stock::slab(Span across, Span up, Span deep, double round_m, cons
 }
 
 void Workshop::Stock::sheet(Span across, Span up, const Transform& placed) {
-const auto at = [](double right_m, double up_m) { return Vec3d{right_m, up_m, 0}.as<float>(); };
-Mesh face = quad_mesh({at(across.low, up.low), at(across.high, up.low), at(across.high, up.high), at(across.low, up.high)});
-face.normals.assign(face.positions_m.size(), {0, 0, 1});
-mesh.append(face, placed);
+    const auto at = [](double right_m, double up_m) { return Vec3d{right_m, up_m, 0}.as<float>(); };
+    Mesh face =
+        quad_mesh({at(across.low, up.low), at(across.high, up.low), at(across.high, up.high), at(across.low, up.high)});
+    face.normals.assign(face.positions_m.size(), {0, 0, 1});
+    mesh.append(face, placed);
 }
 
 void Workshop::Stock::turned(std::initializer_list<Vec2> outline_m, const Transform& placed) {

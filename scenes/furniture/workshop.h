@@ -16,8 +16,8 @@ public:
 
         void slab(Span across, Span up, Span deep, double round_m = 0, const Transform& placed = {});
         /// One face in the plane z = 0, facing +z.
-void sheet(Span across, Span up, const Transform& placed = {});
-void turned(std::initializer_list<Vec2> outline_m, const Transform& placed = {});
+        void sheet(Span across, Span up, const Transform& placed = {});
+        void turned(std::initializer_list<Vec2> outline_m, const Transform& placed = {});
         /// Flat at both ends, and tapering to `end_radius_m` if that is given.
         void rod(Vec3d from_m, Vec3d to_m, double radius_m, double end_radius_m = 0);
         void ellipsoid(Vec3d center_m, Vec3d radii_m, const Transform& placed = {});

@@ -7,8 +7,6 @@
 
 #include "scenes/import/assets.h"
 
-
-
 namespace echolux {
 
 /// One part for each material of a model file, in metres with y up as far as the file says. Nothing is moved.

@@ -22,10 +22,15 @@ double half_span_s(const RoomSettings& settings) {
 Room::Room(const RoomSettings& settings, RandomKey key) : settings_(settings), key_(key) {
     Dice dice(key.with("layout"));
     std::vector<const RoomKind*> usual;
-for (const RoomKind& kind : room_kinds()) usual.insert(usual.end(), kind.weight, &kind);
-kind_ = dice.pick(settings.kinds.empty() ? usual : settings.kinds);
-    layout_ = draw_layout(*kind_, settings.models,
-                          settings.moving ? std::optional(half_span_s(settings)) : std::nullopt, dice);
+    for (const RoomKind& kind : room_kinds()) usual.insert(usual.end(), kind.weight, &kind);
+    kind_ = dice.pick(settings.kinds.empty() ? usual : settings.kinds);
+    constexpr int attempts = 20;  // a user's model may fit in no room
+    for (int attempt = 0; attempt < attempts; ++attempt) {
+        layout_ = draw_layout(*kind_, settings.models,
+                              settings.moving ? std::optional(half_span_s(settings)) : std::nullopt, dice);
+        const auto is_centrepiece = [&](const Item& item) { return item.kind->name == kind_->centrepiece; };
+        if (kind_->centrepiece.empty() || std::ranges::any_of(layout_.items, is_centrepiece)) break;
+    }
 }
 
 std::string Room::scene_file(int view, int frame) const {

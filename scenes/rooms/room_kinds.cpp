@@ -102,14 +102,16 @@ std::vector<RoomKind> make_table() {
     const std::vector<std::string_view> mixed{"carpet", "carpet", "linoleum", "floorboards", "tiles"};
     return {
         {"living_room", 5, dwelling, {4, 6}, {3.6, 5}, 2, 3, homely,
-         join({lounge, {{"table", -1, 1, anywhere}, {"cabinet", 0, 1, by_wall}}, dining, shelving, decor, clutter})},
-        {"bedroom", 4, dwelling, {3.5, 5}, {3.3, 4.4}, 1, 2, homely, join({sleeping, shelving, decor, clutter})},
+         join({lounge, {{"table", -1, 1, anywhere}, {"cabinet", 0, 1, by_wall}}, dining, shelving, decor, clutter}),
+         "sofa"},
+        {"bedroom", 4, dwelling, {3.5, 5}, {3.3, 4.4}, 1, 2, homely, join({sleeping, shelving, decor, clutter}), "bed"},
         {"office", 3, dwelling, {3.6, 6.2}, {3.2, 5}, 1, 3, mixed,
-         join({working, {{"table", -1, 1, anywhere}}, dining, shelving, decor, clutter})},
-        {"kitchen", 3, dwelling, {3.7, 5.2}, {3.4, 4.5}, 2, 2, hard,
-         join({{{"table", 1, 1, anywhere}}, dining, cooking, decor, clutter})},
+         join({working, {{"table", -1, 1, anywhere}}, dining, shelving, decor, clutter}), "desk"},
+        {"kitchen", 3, dwelling, {4, 5.4}, {3.6, 4.6}, 2, 2, hard,
+         join({{{"table", 1, 1, anywhere}}, dining, cooking, decor, clutter}), "counter"},
         {"corridor", 2, dwelling, {6, 11}, {1.6, 2.4}, 5, 1, mixed, join({passage, decor, clutter})},
-        {"hospital_room", 1, dwelling, {4, 5.5}, {3.6, 4.6}, 2, 2, {"linoleum"}, join({ward, clutter}), "hospital_bed"},
+        {"hospital_room", 1, dwelling, {4, 5.5}, {3.6, 4.6}, 2, 2, {"linoleum"},
+         join({ward, clutter}), "hospital_bed", true},
         {"corner", 1, wedge, {4, 6}, {4, 6}, 0, 0, mixed, {{"carton", 0, 3, by_wall}, {"chair", -1, 1, by_wall}}},
         {"flying_objects", 1, bare, {4.5, 6.5}, {4.5, 6}, 0, 0, mixed, airborne},
     };

@@ -42,8 +42,8 @@ struct RoomKind {
     int most_doors, most_windows;
     std::vector<std::string_view> floors;  ///< finishes
     std::vector<Rule> rules;
-    /// What a camera high on a wall watches. Without it the camera is carried.
-    std::string_view watched;
+    std::string_view centrepiece;     ///< a layout that has no place for it is drawn again
+    bool has_mounted_camera = false;  ///< high on a wall, watching the centrepiece; otherwise it is carried
 };
 
 std::span<const RoomKind> room_kinds();

@@ -15,7 +15,7 @@ Vec3d draw_target(const RoomKind& kind, const Layout& layout, Dice& dice) {
     std::vector<Vec3d> targets;
     for (const Item& item : layout.items) {
         const bool is_notable = !item.is_in_wall && length(item.size_m) > 0.9 && item.block.base_m.y < 1.5;
-        if (kind.watched.empty() ? is_notable : item.kind->name == kind.watched)
+        if (kind.has_mounted_camera ? item.kind->name == kind.centrepiece : is_notable)
             targets.push_back(item.block.center_m());
     }
     if (kind.plan == RoomKind::Plan::wedge || targets.empty()) targets = layout.plan.corners_m;
@@ -28,7 +28,7 @@ CameraPath propose(const RoomKind& kind, const Layout& layout, double half_span_
     CameraPath path;
     // A long sequence is taken slowly, so that it fits in the room.
     const double pace = 1 / std::max(1.0, half_span_s);
-    if (kind.watched.empty()) {
+    if (!kind.has_mounted_camera) {
         path.position_m = plan.draw_point(dice);
         path.position_m.y = dice.between(0.9, 1.75);
         path.velocity_m_s = dice.between({-0.6, -0.08, -0.6}, {0.6, 0.08, 0.6}) * pace;
@@ -62,12 +62,12 @@ double merit(const CameraPath& path, const Layout& layout, double time_s) {
     const Vec3d position_m = path.position_at(time_s);
     const Transform pose = Transform::look_at(position_m, position_m + path.forward_at(time_s), {0, 1, 0});
     std::set<const Item*> seen;
-double penalty = 0;
+    double penalty = 0;
     for (int pixel = 0; pixel < lens.pixel_count(); ++pixel) {
         const int row = pixel / lens.width;
         const auto [distance_m, item] = layout.trace(position_m, pose.direction(lens.ray(pixel % lens.width, row)));
         seen.insert(item);
-penalty += distance_m < 0.7 ? 3 : distance_m < 1.5 ? 0.4 : distance_m > 5 ? 0.2 : 0;
+        penalty += distance_m < 0.7 ? 3 : distance_m < 1.5 ? 0.4 : distance_m > 5 ? 0.2 : 0;
     }
     return seen.size() - penalty;
 }
@@ -81,7 +81,7 @@ Vec3d CameraPath::forward_at(double time_s) const {
 
 CameraPath draw_camera_path(const RoomKind& kind, const Layout& layout, double half_span_s, Dice& dice) {
     constexpr int candidates = 16, max_attempts = 100'000;
-    const double clearance_m = kind.watched.empty() ? carried_clearance_m : mounted_clearance_m;
+    const double clearance_m = kind.has_mounted_camera ? mounted_clearance_m : carried_clearance_m;
     std::optional<CameraPath> best;
     double best_merit = -HUGE_VAL;
     for (int attempt = 0, found = 0; found < candidates && attempt < max_attempts; ++attempt) {
