@@ -147,7 +147,7 @@ size_t write_scene_files(const Recipe& recipe, const fs::path& folder, std::span
         const Room room(*scene.room, scene.key);
         for (int index = 0; index < scene.transient_count(); ++index, ++count) {
             write_file(folder / (scene.transient_name(index) + ".yaml"),
-                       room.scene_file(index / scene.frames(), index % scene.frames()));
+                       scene.scene_file(room, index));
         }
     }
     return count;

@@ -40,9 +40,9 @@ SceneMaker::SceneMaker(const Recipe& recipe, const PlannedScene& planned, const 
       split_(recipe.split_of(planned, first_)) {}
 
 Scene SceneMaker::load(int index) const {
-    if (!room_) return load_scene(planned_.file);
-    return read_scene(Config::parse(room_->scene_file(index / planned_.frames(), index % planned_.frames()),
-                                    planned_.transient_name(index)));
+Scene scene = room_ ? read_scene(Config::parse(planned_.scene_file(*room_, index), planned_.transient_name(index))) : load_scene(planned_.file);
+scene.limits.max_bounces = recipe_.max_bounces.value_or(scene.limits.max_bounces);
+return scene;
 }
 
 RenderOptions SceneMaker::options_for(int index) const {
