@@ -47,4 +47,10 @@ std::vector<fs::path> list_hdf5_files(std::span<const fs::path> files_or_folders
     return files;
 }
 
+void make_folder(const std::filesystem::path& folder) {
+    std::error_code error;
+    create_directories(folder, error);
+    if (error) reject("{}: cannot be made as a folder: {}", folder.string(), error.message());
+}
+
 }  // namespace echolux

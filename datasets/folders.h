@@ -15,4 +15,7 @@ std::vector<std::filesystem::path> files_under(const std::filesystem::path& fold
 /// These files, with each folder replaced by the HDF5 files directly in it, in the order of their file names.
 std::vector<std::filesystem::path> list_hdf5_files(std::span<const std::filesystem::path> files_or_folders);
 
+/// With its parents. Throws an InputError if that is not possible.
+void make_folder(const std::filesystem::path& folder);
+
 }  // namespace echolux

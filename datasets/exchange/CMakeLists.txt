@@ -4,6 +4,5 @@ target_sources(echolux_datasets PRIVATE
     export_formats.cpp
     flat_export.cpp
     import_transient.cpp
-    write_file.cpp
 )
 target_link_libraries(echolux_datasets PRIVATE PkgConfig::png)

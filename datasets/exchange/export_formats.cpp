@@ -5,8 +5,10 @@
 
 #include "core/config.h"
 #include "core/error.h"
+#include "core/output_file.h"
 #include "core/parallel.h"
-#include "datasets/exchange/write_file.h"
+#include "datasets/exchange/bytes.h"
+#include "datasets/folders.h"
 
 namespace echolux {
 
@@ -73,7 +75,7 @@ void export_depths(const ExportRequest& request, const DatasetReader& dataset, s
         if (!request.sample && dataset.size() > 1)
             reject("{}: holds one sample; choose it with --sample, or name a folder", request.output.string());
         return for_each_sample(request, dataset, [&](size_t sample) {
-            write_file(request.output, encode(dataset, sample, dataset.has("z_m") ? "z_m" : "decoded_z_m"));
+            OutputFile(request.output).write(encode(dataset, sample, dataset.has("z_m") ? "z_m" : "decoded_z_m"));
         });
     }
     make_folder(request.output);
@@ -83,13 +85,13 @@ void export_depths(const ExportRequest& request, const DatasetReader& dataset, s
         };
         for (const auto& [field, name] : {std::pair{"z_m", "depth"}, {"decoded_z_m", "decoded"}}) {
             if (dataset.has(field))
-                write_file(path(fmt::format("{}{}", name, extension)), encode(dataset, sample, field));
+                OutputFile(path(fmt::format("{}{}", name, extension))).write(encode(dataset, sample, field));
         }
         if (extension != ".png") return;
-        write_file(path("pose.txt"), matrix_text(dataset.world_from_camera(sample).matrix(), 4));
-        write_file(path("intrinsics.txt"), matrix_text(dataset.lens(sample).intrinsics(), 3));
+        OutputFile(path("pose.txt")).write(matrix_text(dataset.world_from_camera(sample).matrix(), 4));
+        OutputFile(path("intrinsics.txt")).write(matrix_text(dataset.lens(sample).intrinsics(), 3));
         if (dataset.has("flow_px") && dataset.has("flow_valid"))
-            write_file(path("flow.flo"), flow_file(dataset, sample));
+            OutputFile(path("flow.flo")).write(flow_file(dataset, sample));
     });
 }
 

@@ -1,8 +1,10 @@
 // The folder layout of the FLAT dataset (Guo et al., ECCV 2018): headerless little-endian arrays named by an id.
 #include "camera_models/decoders/decoder.h"
 #include "core/error.h"
+#include "core/output_file.h"
+#include "datasets/exchange/bytes.h"
 #include "datasets/exchange/export_formats.h"
-#include "datasets/exchange/write_file.h"
+#include "datasets/folders.h"
 
 namespace echolux {
 namespace {
@@ -89,14 +91,14 @@ void export_flat(const ExportRequest& request) {
             const bool is_clipped = folder != std::string_view("ideal");
             const std::vector<int32_t> values =
                 interleaved(dataset.image(field, sample), is_clipped ? adc : std::nullopt);
-            write_file(root / folder / id, bytes_of(std::span(values)));
+            OutputFile(root / folder / id).write(bytes_of(std::span(values)));
         }
-        write_file(root / "gt" / id, bytes_of(enlarged(dataset.image("range_m", sample)).values()));
-        write_file(root / "msk" / id, bytes_of(masks(dataset, sample, camera).values()));
+        OutputFile(root / "gt" / id).write(bytes_of(enlarged(dataset.image("range_m", sample)).values()));
+        OutputFile(root / "msk" / id).write(bytes_of(masks(dataset, sample, camera).values()));
         ids[sample] = id + "\n";
     });
-    write_file(root / "list" / (request.input.stem().string() + ".txt"),
-               std::accumulate(ids.begin(), ids.end(), std::string()));
+    OutputFile(root / "list" / (request.input.stem().string() + ".txt"))
+        .write(std::accumulate(ids.begin(), ids.end(), std::string()));
 }
 
 }  // namespace echolux

@@ -7,7 +7,7 @@
 #include "core/error.h"
 #include "core/parallel.h"
 #include "core/random.h"
-#include "datasets/exchange/write_file.h"
+#include "datasets/exchange/bytes.h"
 
 namespace echolux {
 namespace {

@@ -4,7 +4,8 @@
 #include <set>
 
 #include "core/error.h"
-#include "datasets/exchange/write_file.h"
+#include "core/output_file.h"
+#include "datasets/folders.h"
 #include "datasets/recipes/scene_maker.h"
 
 namespace echolux {
@@ -146,8 +147,7 @@ size_t write_scene_files(const Recipe& recipe, const fs::path& folder, std::span
         if (!scene.room || (!only.empty() && std::ranges::count(only, scene.name) == 0)) continue;
         const Room room(*scene.room, scene.key);
         for (int index = 0; index < scene.transient_count(); ++index, ++count) {
-            write_file(folder / (scene.transient_name(index) + ".yaml"),
-                       scene.scene_file(room, index));
+            OutputFile(folder / (scene.transient_name(index) + ".yaml")).write(scene.scene_file(room, index));
         }
     }
     return count;

@@ -204,8 +204,9 @@ Recipe Recipe::load(std::string_view name, std::optional<uint64_t> seed) {
     if (const auto fields = config.find("fields")) read_fields(*fields, recipe);
     recipe.samples_per_view = config.integer_or("samples_per_view", 1, 0, 100'000);
     recipe.render = read_render(config.section("render"), std::ranges::count(recipe.fields, "rgb") > 0);
-    if (const auto bounces = config.section("render").find("max_bounces")) recipe.max_bounces = bounces->integer(1, RenderLimits::no_bounce_limit);
-recipe.splits = read_splits(config.section("split"));
+    if (const auto bounces = config.section("render").find("max_bounces"))
+        recipe.max_bounces = bounces->integer(1, RenderLimits::no_bounce_limit);
+    recipe.splits = read_splits(config.section("split"));
     plan_scenes(config["scenes"], recipe);
     config.reject_unread();
     const RandomKey sampling = hash_of_sampling(recipe, config);

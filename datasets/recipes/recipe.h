@@ -27,7 +27,9 @@ struct PlannedScene {
     int transient_count() const { return views * frames(); }
     /// Sorts by view and then by frame.
     std::string transient_name(int index) const;
-std::string scene_file(const Room& made, int index) const { return made.scene_file(index / frames(), index % frames()); }
+    std::string scene_file(const Room& made, int index) const {
+        return made.scene_file(index / frames(), index % frames());
+    }
 };
 
 /// A whole dataset, as docs/generate.md describes its file.
@@ -43,7 +45,7 @@ struct Recipe {
     std::vector<std::string> fields;
     int samples_per_view = 1;
     RenderOptions render;
-std::optional<int> max_bounces;  ///< in place of each scene's own
+    std::optional<int> max_bounces;                      ///< in place of each scene's own
     std::vector<std::pair<std::string, double>> splits;  ///< by name, with shares that sum to 1
     std::string yaml;
 

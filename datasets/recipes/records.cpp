@@ -8,7 +8,6 @@
 
 #include "core/error.h"
 #include "core/output_file.h"
-#include "datasets/exchange/write_file.h"
 
 namespace echolux {
 namespace fs = std::filesystem;
@@ -22,7 +21,7 @@ namespace {
 constexpr int manifest_version = 1;
 
 void write_json(const fs::path& path, const nlohmann::json& json) {
-    write_file(path, json.dump(1, ' ', false, nlohmann::json::error_handler_t::replace) + "\n");
+    OutputFile(path).write(json.dump(1, ' ', false, nlohmann::json::error_handler_t::replace) + "\n");
 }
 
 bool stays_inside(const SceneRecord& record) {

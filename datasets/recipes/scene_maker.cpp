@@ -40,9 +40,10 @@ SceneMaker::SceneMaker(const Recipe& recipe, const PlannedScene& planned, const 
       split_(recipe.split_of(planned, first_)) {}
 
 Scene SceneMaker::load(int index) const {
-Scene scene = room_ ? read_scene(Config::parse(planned_.scene_file(*room_, index), planned_.transient_name(index))) : load_scene(planned_.file);
-scene.limits.max_bounces = recipe_.max_bounces.value_or(scene.limits.max_bounces);
-return scene;
+    Scene scene = room_ ? read_scene(Config::parse(planned_.scene_file(*room_, index), planned_.transient_name(index)))
+                        : load_scene(planned_.file);
+    scene.limits.max_bounces = recipe_.max_bounces.value_or(scene.limits.max_bounces);
+    return scene;
 }
 
 RenderOptions SceneMaker::options_for(int index) const {

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "core/error.h"
+#include "datasets/folders.h"
 #include "datasets/recipes/recipe.h"
 
 namespace echolux {
@@ -56,8 +57,7 @@ void Store::prepare(const Recipe& recipe) const {
         reject("{}: holds {}, which generate did not write; choose another folder", folder_.string(),
                in_the_way.front());
     }
-    create_directories(folder_ / records, error);
-    if (error) reject("{}: cannot be written: {}", folder_.string(), error.message());
+    make_folder(folder_ / records);
 }
 
 std::optional<SceneRecord> Store::current_record(const PlannedScene& planned) const {
