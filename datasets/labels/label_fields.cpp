@@ -88,14 +88,14 @@ constexpr Field fields[] = {
     {"camera_from_box", "128,4,4", "m", "Takes the cube from -1 to 1 to each one's oriented bounding box", boxes},
     {"flow_px", "H,W,2", "px", "Where the pixel's point is in the next frame, less where it is now: right, down",
      label::flow},
-    {"flow_valid", "H,W", "1", "1 where the next frame shows the same scene and has the point in front of it",
+    {"flow_valid", "H,W", "mask", "1 where the next frame shows the same scene and has the point in front of it",
      label::flow_valid},
-    {"flow_occluded", "H,W", "1", "1 where the point is hidden or out of view in the next frame", label::flow_occluded},
-    {"edge", "H,W", "1", "1 on both sides of a step in depth", label::edge},
-    {"multipath", "H,W", "1", "1 where raw_clean differs from raw_direct by more than half of it", label::multipath},
-    {"saturated", "H,W", "1", "1 where any raw channel is saturated", label::saturated},
-    {"emitter_shadow", "H,W", "1", "1 where no light comes straight from the emitter", stored<&Labels::emitter_shadow>},
-    {"specular", "H,W", "1", "1 on mirrors and glass", stored<&Labels::specular>},
+    {"flow_occluded", "H,W", "mask", "1 where the point is hidden or out of view in the next frame", label::flow_occluded},
+    {"edge", "H,W", "mask", "1 on both sides of a step in depth", label::edge},
+    {"multipath", "H,W", "mask", "1 where raw_clean differs from raw_direct by more than half of it", label::multipath},
+    {"saturated", "H,W", "mask", "1 where any raw channel is saturated", label::saturated},
+    {"emitter_shadow", "H,W", "mask", "1 where no light comes straight from the emitter", stored<&Labels::emitter_shadow>},
+    {"specular", "H,W", "mask", "1 on mirrors and glass", stored<&Labels::specular>},
 };
 
 }  // namespace

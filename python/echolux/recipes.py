@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from echolux import _core
 from echolux._arguments import PathName
+
+from echolux import _core
 
 _SHARDS_PER_THREAD = 8
 _FEWEST_SHARDS = 64  # a cluster that scales up may have no worker yet
@@ -32,7 +33,9 @@ def generate(recipe: PathName, folder: PathName, *, shard: tuple[int, int] = (0,
     return Report(*_core.generate(os.fspath(recipe), folder, *shard))
 
 
-def generate_on_cluster(client: Any, recipe: PathName, folder: PathName, *, shards: int | None = None, retries: int = 3) -> Report:
+def generate_on_cluster(
+    client: Any, recipe: PathName, folder: PathName, *, shards: int | None = None, retries: int = 3
+) -> Report:
     """The same through a `dask.distributed.Client`, whose workers see the recipe and the folder at the same paths.
 
     The shard of a worker that dies goes to another, which resumes it. One that raises is tried `retries` more times.
@@ -41,7 +44,10 @@ def generate_on_cluster(client: Any, recipe: PathName, folder: PathName, *, shar
     scenes = _core.count_scenes(name)
     count = min(scenes, shards or max(_FEWEST_SHARDS, _SHARDS_PER_THREAD * sum(client.nthreads().values())))
     place = Path(folder).resolve()
-    futures = [client.submit(generate, name, place, shard=(index, count), retries=retries, pure=False) for index in range(count)]
+    futures = [
+        client.submit(generate, name, place, shard=(index, count), retries=retries, pure=False)
+        for index in range(count)
+    ]
     reports: list[Report] = client.gather(futures)
     # Shards run in any order, but the last to finish has seen the work of all the others.
     return Report(

@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
-import studio
 from PIL import Image
+
+import studio
 
 
 @pytest.fixture(scope="module")
@@ -39,7 +40,16 @@ def test_flats_layout_has_its_row_signs_truth_and_masks(cli, dataset, tmp_path):
     assert "raw_direct_noisy" in cli.refuses("export", dataset, "--format", "flat", "-o", tmp_path)
     scene = studio.save(tmp_path / "scene.yaml", studio.room() | {"render": {"max_bounces": 2}})
     cli("render", scene, "--camera", "kinect2", "--spp", 0.5, "-o", tmp_path / "t.h5")
-    cli("simulate", tmp_path / "t.h5", "--camera", "kinect2", "--fields", "default,raw_direct_noisy", "-o", tmp_path / "val.h5")
+    cli(
+        "simulate",
+        tmp_path / "t.h5",
+        "--camera",
+        "kinect2",
+        "--fields",
+        "default,raw_direct_noisy",
+        "-o",
+        tmp_path / "val.h5",
+    )
     cli("export", tmp_path / "val.h5", "--format", "flat", "-o", tmp_path)
     data = {name: values[0] for name, values in studio.read(tmp_path / "val.h5").items()}
     [name] = (tmp_path / "kinect/list/val.txt").read_text().split()
@@ -48,7 +58,12 @@ def test_flats_layout_has_its_row_signs_truth_and_masks(cli, dataset, tmp_path):
     rows = np.arange(424)
     sign = (-1) ** rows * np.where(rows < 212, 1, -1)
     assert sign[211] == sign[212] == -1
-    for folder, field in [("full", "raw"), ("reflection", "raw_clean"), ("noise", "raw_direct_noisy"), ("ideal", "raw_direct")]:
+    for folder, field in [
+        ("full", "raw"),
+        ("reflection", "raw_clean"),
+        ("noise", "raw_direct_noisy"),
+        ("ideal", "raw_direct"),
+    ]:
         stored = np.fromfile(tmp_path / "kinect" / folder / name, "<i4").reshape(424, 512, 9)
         np.testing.assert_array_equal(np.moveaxis(stored * sign[:, None, None], -1, 0), np.trunc(data[field]), folder)
     truth = np.fromfile(tmp_path / "kinect/gt" / name, "<f4").reshape(1696, 2048)

@@ -6,6 +6,7 @@ import time
 
 import numpy as np
 import pytest
+
 import recipes
 import studio
 from recipes import contents, rooms, scenes_of
@@ -112,7 +113,10 @@ def test_a_written_scene_file_is_the_scene_that_was_rendered(cli, plain, tmp_pat
     assert sorted(path.name for path in (tmp_path / "scenes").iterdir()) == [f"room-000002-v00{n}.yaml" for n in (0, 1)]
     for scenes, name in [({"files": "scenes"}, "files"), (rooms(3, views=2), "rooms")]:
         cli("generate", recipes.write(tmp_path / "r.yaml", scenes, split={"train": 1}), "-o", tmp_path / name)
-    written, generated = studio.read(tmp_path / "files/train/room-000002-v001.h5"), studio.read(tmp_path / "rooms/train/room-000002.h5")
+    written, generated = (
+        studio.read(tmp_path / "files/train/room-000002-v001.h5"),
+        studio.read(tmp_path / "rooms/train/room-000002.h5"),
+    )
     for field in ("range_m", "scene_id"):
         np.testing.assert_array_equal(written[field][0], generated[field][1])
 

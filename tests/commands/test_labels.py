@@ -2,21 +2,32 @@
 
 import numpy as np
 import pytest
+
 import recipes
 import studio
 
 WALL, FLOOR, CEILING = 1, 2, 22
-LABELS = """default normal albedo instance nyu40_class rgb points_m height_m gravity_normal floor_plane hha box_instance
-    box_class camera_from_box flow_px flow_valid flow_occluded edge multipath saturated emitter_shadow specular""".split()
+LABELS = [
+    *("default", "normal", "albedo", "instance", "nyu40_class", "rgb", "points_m", "height_m", "gravity_normal"),
+    *("floor_plane", "hha", "box_instance", "box_class", "camera_from_box", "flow_px", "flow_valid", "flow_occluded"),
+    *("edge", "multipath", "saturated", "emitter_shadow", "specular"),
+]
 
 
-@pytest.fixture(scope="module", params=[("living_room", False, 0), ("flying_objects", True, 1)], ids=["still", "moving and flipped"])
+@pytest.fixture(
+    scope="module", params=[("living_room", False, 0), ("flying_objects", True, 1)], ids=["still", "moving and flipped"]
+)
 def frames(request, cli, tmp_path_factory):
     kind, moving, flip = request.param
     folder = tmp_path_factory.mktemp("labels")
     scenes = recipes.rooms(1, name="a", kinds=kind, frames=2, frame_interval_s=0.2, moving=moving)
     camera = {"type": "itof", "frequencies_hz": [20e6], "phases": 3, "lens": {"size": [120, 90], "fov_x_deg": 80}}
-    settings = {"fields": LABELS, "render": {"spp": 1, "rgb_spp": 1, "max_bounces": 2}, "split": {"train": 1}, "augment": {"flip": {"horizontal": flip}}}
+    settings = {
+        "fields": LABELS,
+        "render": {"spp": 1, "rgb_spp": 1, "max_bounces": 2},
+        "split": {"train": 1},
+        "augment": {"flip": {"horizontal": flip}},
+    }
     cli("generate", recipes.write(folder / "r.yaml", scenes, camera=camera, **settings), "-o", folder / "set")
     data = studio.read(folder / "set/train/a-000000.h5")
     return [{name: values[frame] for name, values in data.items()} for frame in range(2)]
@@ -59,11 +70,15 @@ def test_the_floor_has_height_zero_and_faces_up(frames):
     floor, walls = frame["nyu40_class"] == FLOOR, frame["nyu40_class"] == WALL
     assert floor.sum() > 100 and walls.sum() > 100
     np.testing.assert_allclose(frame["height_m"][floor], 0, atol=1e-4)
-    np.testing.assert_allclose(frame["height_m"], transformed(frame["world_from_camera"], frame["points_m"])[..., 1], atol=1e-4)
+    np.testing.assert_allclose(
+        frame["height_m"], transformed(frame["world_from_camera"], frame["points_m"])[..., 1], atol=1e-4
+    )
     np.testing.assert_allclose(frame["normal"][floor] - frame["floor_plane"][:3], 0, atol=1e-2)
     np.testing.assert_allclose(frame["gravity_normal"][floor] - [0, -1, 0], 0, atol=1e-2)
     assert (frame["hha"][floor][:, 1:] == [0, 38]).all() and np.median(frame["hha"][walls][:, 2]) == 128
-    np.testing.assert_allclose(frame["hha"][..., 0], np.minimum(255, 31000 / np.maximum(100 * frame["z_m"], 100)), atol=0.51)
+    np.testing.assert_allclose(
+        frame["hha"][..., 0], np.minimum(255, 31000 / np.maximum(100 * frame["z_m"], 100)), atol=0.51
+    )
 
 
 def test_flow_warps_one_frame_to_the_next(frames):
@@ -96,7 +111,16 @@ def test_poses_reproject_the_shell(frames):
 def test_masks_mark_steps_multipath_and_saturation(cli, tmp_path):
     def simulate(scene, camera):
         camera = studio.save(tmp_path / "camera.yaml", camera)
-        cli("render", studio.save(tmp_path / "scene.yaml", scene), "--camera", camera, "--spp", 4, "-o", tmp_path / "t.h5")
+        cli(
+            "render",
+            studio.save(tmp_path / "scene.yaml", scene),
+            "--camera",
+            camera,
+            "--spp",
+            4,
+            "-o",
+            tmp_path / "t.h5",
+        )
         fields = "default,instance,edge,multipath,saturated"
         cli("simulate", tmp_path / "t.h5", "--camera", camera, "--fields", fields, "-o", tmp_path / "d.h5")
         return {name: values[0] for name, values in studio.read(tmp_path / "d.h5").items()}

@@ -3,17 +3,25 @@ import signal
 import time
 from concurrent.futures import ThreadPoolExecutor
 
-import recipes
 from distributed import Client, LocalCluster
 
 import echolux
+import recipes
 
 
 def test_a_cluster_that_loses_a_worker_gives_the_plain_run(cli, tmp_path):
-    recipe, plain, shared = recipes.write(tmp_path / "r.yaml", recipes.rooms(8, views=2)), tmp_path / "a", tmp_path / "b"
+    recipe, plain, shared = (
+        recipes.write(tmp_path / "r.yaml", recipes.rooms(8, views=2)),
+        tmp_path / "a",
+        tmp_path / "b",
+    )
     cli("generate", recipe, "-o", plain)
     local = {"host": "127.0.0.1", "dashboard_address": None, "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"}}
-    with LocalCluster(n_workers=2, threads_per_worker=1, **local) as cluster, Client(cluster) as client, ThreadPoolExecutor() as pool:
+    with (
+        LocalCluster(n_workers=2, threads_per_worker=1, **local) as cluster,
+        Client(cluster) as client,
+        ThreadPoolExecutor() as pool,
+    ):
         victim = min(client.run(os.getpid).values())
         run = pool.submit(echolux.generate_on_cluster, client, recipe, shared, shards=4)
         while not run.done() and len(list(shared.glob("transients/*/*.h5"))) < 3:

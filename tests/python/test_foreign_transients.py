@@ -2,9 +2,9 @@ import pickle
 
 import numpy as np
 import pytest
-import studio
 
 import echolux
+import studio
 
 C = 299_792_458
 FREQUENCY_HZ = 40e6
@@ -74,7 +74,12 @@ def flat_scene(histogram):
     indices = tuple(axis[::-1] for axis in np.nonzero(histogram))
     range_m = np.tile((200 + np.arange(8)) * 50e-12 * C / 2, (6, 1))
     camera = {"dimx": 8, "dimy": 6, "dimt": np.int64(600), "exp": 50.0}
-    return {"cam": camera, "prop_idx": indices, "prop_s": histogram[indices], "depth_true": np.kron(range_m, np.ones((4, 4)))}
+    return {
+        "cam": camera,
+        "prop_idx": indices,
+        "prop_s": histogram[indices],
+        "depth_true": np.kron(range_m, np.ones((4, 4))),
+    }
 
 
 @pytest.mark.parametrize("protocol", [0, 2, 4, 5])

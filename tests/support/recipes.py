@@ -14,7 +14,11 @@ def rooms(count, **settings):
 
 def write(path, scenes, **settings):
     split = {"train": 0.5, "val": 0.25, "test": 0.25}
-    return studio.save(path, {"seed": 3, "scenes": scenes, "camera": CAMERA, "render": {"spp": 2, "max_bounces": 2}, "split": split} | settings)
+    return studio.save(
+        path,
+        {"seed": 3, "scenes": scenes, "camera": CAMERA, "render": {"spp": 2, "max_bounces": 2}, "split": split}
+        | settings,
+    )
 
 
 def contents(folder, pattern="*"):
