@@ -9,7 +9,9 @@ execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
 find_package(nanobind CONFIG REQUIRED)
 
 nanobind_add_module(_core NB_SUPPRESS_WARNINGS
+    exchange.cpp
     module.cpp
+    recipes.cpp
     samples.cpp
     transients.cpp
 )

@@ -49,5 +49,7 @@ ProgressListener interruptible();
 
 void bind_transients(nb::module_& module);
 void bind_samples(nb::module_& module);
+void bind_recipes(nb::module_& module);
+void bind_exchange(nb::module_& module);
 
 }  // namespace echolux

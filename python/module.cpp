@@ -43,4 +43,6 @@ NB_MODULE(_core, module) {
                "Caps the threads of all later work. 0 means one for each core.");
     bind_transients(module);
     bind_samples(module);
+    bind_recipes(module);
+    bind_exchange(module);
 }

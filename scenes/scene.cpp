@@ -16,8 +16,7 @@ Extent extent_of(std::span<const Part> parts) {
 }
 
 Transform Object::world_from_box() const {
-    const Extent extent = extent_of(parts);
-    return world_from_object * Transform::translation(extent.center()) * Transform::scaling(extent.size() / 2);
+    return world_from_object * extent_of(parts).box();
 }
 
 bool Scene::moves() const {

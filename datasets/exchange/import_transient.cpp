@@ -8,22 +8,27 @@
 #include "core/parallel.h"
 #include "core/random.h"
 #include "datasets/exchange/bytes.h"
+#include "scenes/shapes.h"
 
 namespace echolux {
 namespace {
 
-/// From the nearer neighbour along each image axis, so that a step in depth bends no normal.
-Image<Vec3> estimate_normals(const Lens& lens, const Image<float>& range_m) {
-    Image<Vec3> points(lens.width, lens.height), normals(lens.width, lens.height);
+Image<Vec3> points_at(const Lens& lens, const Image<float>& range_m) { Image<Vec3> points(lens.width, lens.height);
     parallel_for(lens.height, [&](size_t y) {
         for (int x = 0; x < lens.width; ++x) points.at(x, y) = lens.ray(x, y).as<float>() * range_m.at(x, y);
     });
-    const auto slope = [&](int x, int y, int step_x, int step_y) {
+return points;
+}
+
+/// From the nearer neighbour along each image axis, so that a step in depth bends no normal.
+Image<Vec3> estimate_normals(const Lens& lens, const Image<Vec3>& points) {
+Image<Vec3> normals(lens.width, lens.height);
+const auto slope = [&](int x, int y, int step_x, int step_y) {
         Vec3 nearest{HUGE_VALF, 0, 0};
         for (const int side : {-1, 1}) {
             const int other_x = x + side * step_x, other_y = y + side * step_y;
             if (other_x < 0 || other_y < 0 || other_x >= lens.width || other_y >= lens.height ||
-                range_m.at(other_x, other_y) == 0)
+                points.at(other_x, other_y) == Vec3{})
                 continue;
             const Vec3 step = (points.at(other_x, other_y) - points.at(x, y)) * side;
             if (length_squared(step) < length_squared(nearest)) nearest = step;
@@ -32,7 +37,7 @@ Image<Vec3> estimate_normals(const Lens& lens, const Image<float>& range_m) {
     };
     parallel_for(lens.height, [&](size_t y) {
         for (int x = 0; x < lens.width; ++x) {
-            if (range_m.at(x, y) == 0) continue;
+            if (points.at(x, y) == Vec3{}) continue;
             const Vec3 normal = normalized(cross(slope(x, y, 0, 1), slope(x, y, 1, 0)));
             normals.at(x, y) = dot(normal, points.at(x, y)) < 0 ? normal : -normalized(points.at(x, y));
         }
@@ -56,7 +61,11 @@ Transient with_surfaces(const Lens& lens, Image<float> range_m) {
                         .labels = Labels::of_size(lens.width, lens.height),
                         .light = {lens.width, lens.height}};
     transient.scene_id = fmt::format("{:016x}", RandomKey(0).with(bytes_of(range_m.values())).bits());
-    transient.labels.normal = estimate_normals(lens, range_m);
+    const Image<Vec3> points = points_at(lens, range_m);
+Extent extent{{}, {}};
+for (const Vec3 point : points.values()) extent.include(point.as<double>());
+transient.objects = {{.world_from_box = extent.box()}};  // all that is seen counts as one
+transient.labels.normal = estimate_normals(lens, points);
     transient.labels.range_m = std::move(range_m);
     return transient;
 }

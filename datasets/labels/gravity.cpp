@@ -10,10 +10,8 @@ Vec3d up_in_camera(const Truth& truth) {
     return normalized(truth.world_from_camera.inverse().direction(truth.world_up));
 }
 
-/// The top of the highest floor below the lens. A scene with none has the bottom of its lowest object instead, and a
-/// transient that lists no objects its lowest point.
-double camera_height_m(Draft& draft) {
-    const Truth& truth = draft.truth();
+/// The top of the highest floor below the lens. A scene with none has the bottom of its lowest object instead.
+double camera_height_m(const Truth& truth) {
     const auto rise = [&](Vec3d vector) { return dot(vector, truth.world_up); };
     double to_floor_m = HUGE_VAL, to_lowest_m = -HUGE_VAL;
     for (const auto& [nyu40_class, box] : truth.objects) {
@@ -23,10 +21,6 @@ double camera_height_m(Draft& draft) {
             to_floor_m = std::min(to_floor_m, to_middle_m - half_m);
         to_lowest_m = std::max(to_lowest_m, to_middle_m + half_m);
     }
-    if (truth.objects.empty()) {
-        const Vec3 up = up_in_camera(truth).as<float>();
-        for (const Vec3 point : points_of(draft)) to_lowest_m = std::max<double>(to_lowest_m, -dot(point, up));
-    }
     return std::isfinite(to_floor_m) ? to_floor_m : to_lowest_m;
 }
 
@@ -34,7 +28,7 @@ double camera_height_m(Draft& draft) {
 
 Array floor_plane(Draft& draft) {
     const Vec3 up = up_in_camera(draft.truth()).as<float>();
-    return {std::array{up.x, up.y, up.z, static_cast<float>(camera_height_m(draft))}, {4}};
+    return {std::array{up.x, up.y, up.z, static_cast<float>(camera_height_m(draft.truth()))}, {4}};
 }
 
 Array height(Draft& draft) {

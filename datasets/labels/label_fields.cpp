@@ -90,11 +90,13 @@ constexpr Field fields[] = {
      label::flow},
     {"flow_valid", "H,W", "mask", "1 where the next frame shows the same scene and has the point in front of it",
      label::flow_valid},
-    {"flow_occluded", "H,W", "mask", "1 where the point is hidden or out of view in the next frame", label::flow_occluded},
+    {"flow_occluded", "H,W", "mask", "1 where the point is hidden or out of view in the next frame",
+     label::flow_occluded},
     {"edge", "H,W", "mask", "1 on both sides of a step in depth", label::edge},
     {"multipath", "H,W", "mask", "1 where raw_clean differs from raw_direct by more than half of it", label::multipath},
     {"saturated", "H,W", "mask", "1 where any raw channel is saturated", label::saturated},
-    {"emitter_shadow", "H,W", "mask", "1 where no light comes straight from the emitter", stored<&Labels::emitter_shadow>},
+    {"emitter_shadow", "H,W", "mask", "1 where no light comes straight from the emitter",
+     stored<&Labels::emitter_shadow>},
     {"specular", "H,W", "mask", "1 on mirrors and glass", stored<&Labels::specular>},
 };
 

@@ -3,10 +3,12 @@
 import importlib
 from typing import Any
 
-from echolux._core import InputError, Transient, load, set_threads
+from echolux._core import InputError, Transient, load, set_threads, verify
 from echolux._core import version as __version__
 from echolux.camera import Augmentation, Camera, Field, Sample, fields
 from echolux.client import Client, ServerError
+from echolux.exchange import from_depth, from_flat, from_histogram
+from echolux.recipes import generate, generate_on_cluster
 from echolux.rendering import render
 from echolux.sets import Shards, TransientSet
 
@@ -23,9 +25,15 @@ __all__ = [
     "TransientSet",
     "__version__",
     "fields",
+    "from_depth",
+    "from_flat",
+    "from_histogram",
+    "generate",
+    "generate_on_cluster",
     "load",
     "render",
     "set_threads",
+    "verify",
 ]
 
 

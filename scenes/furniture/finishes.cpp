@@ -6,26 +6,26 @@ namespace {
 using enum MaterialType;
 using enum Motif;
 
-constexpr Span any_hue{0, 360}, brown{20, 38}, zero{0, 0}, one{1, 1};
+constexpr Span any_hue{0, 360}, homely{0, 235}, brown{20, 38}, zero{0, 0}, one{1, 1};
 
 // clang-format off
 constexpr Finish table[] = {
     // name           type        motif      repeat hue        saturation    value         infrared lift roughness
-    {"paint",         diffuse,    plaster,   2,     any_hue,   {0.02, 0.17}, {0.76, 0.93}, {0, 0.3}},
+    {"paint",         diffuse,    plaster,   2,     homely,    {0.02, 0.17}, {0.76, 0.93}, {0, 0.3}},
     {"white_paint",   diffuse,    none,      1,     {30, 60},  {0, 0.07},    {0.84, 0.92}, zero},
-    {"wallpaper",     diffuse,    stripes,   1,     any_hue,   {0.05, 0.2},  {0.85, 0.98}, {0.2, 0.6}},
+    {"wallpaper",     diffuse,    stripes,   1,     homely,    {0.05, 0.2},  {0.85, 0.98}, {0.2, 0.6}},
     {"brick",         diffuse,    bricks,    1.2,   {8, 25},   {0.15, 0.55}, {0.6, 0.8},   {0.1, 0.3}},
     {"floorboards",   diffuse,    planks,    2,     brown,     {0.25, 0.6},  {0.5, 0.9},   {0.3, 0.7}},
     {"parquet",       plastic,    planks,    1.6,   brown,     {0.35, 0.65}, {0.45, 0.85}, {0.3, 0.7},   {0.06, 0.25}},
     {"tiles",         plastic,    tiles,     2,     {20, 220}, {0, 0.15},    {0.5, 0.92},  {0, 0.2},     {0.04, 0.2}},
     {"linoleum",      plastic,    marble,    1,     {30, 220}, {0.05, 0.25}, {0.55, 0.8},  {0, 0.3},     {0.12, 0.35}},
-    {"carpet",        diffuse,    weave,     1,     any_hue,   {0.03, 0.3},  {0.35, 0.75}, {0.1, 0.7}},
-    {"rug",           diffuse,    medallion, 0.7,   any_hue,   {0.1, 0.6},   {0.5, 0.9},   {0.3, 0.8}},
+    {"carpet",        diffuse,    weave,     1,     homely,    {0.03, 0.3},  {0.35, 0.75}, {0.1, 0.7}},
+    {"rug",           diffuse,    medallion, 0.7,   homely,    {0.1, 0.6},   {0.5, 0.9},   {0.3, 0.8}},
     {"wood",          diffuse,    grain,     0.8,   brown,     {0.3, 0.65},  {0.35, 0.88}, {0.3, 0.75}},
     {"varnish",       plastic,    grain,     0.8,   {14, 32},  {0.45, 0.7},  {0.3, 0.7},   {0.3, 0.7},   {0.08, 0.3}},
-    {"laminate",      diffuse,    none,      1,     any_hue,   {0, 0.25},    {0.45, 0.92}, {0, 0.3}},
+    {"laminate",      diffuse,    none,      1,     homely,    {0, 0.25},    {0.45, 0.92}, {0, 0.3}},
     {"stone",         plastic,    marble,    0.9,   {20, 60},  {0, 0.12},    {0.25, 0.9},  {0, 0.1},     {0.06, 0.25}},
-    {"fabric",        diffuse,    weave,     0.4,   any_hue,   {0.08, 0.6},  {0.3, 0.8},   {0.3, 0.9}},
+    {"fabric",        diffuse,    weave,     0.4,   homely,    {0.08, 0.6},  {0.3, 0.8},   {0.3, 0.9}},
     {"print",         diffuse,    stripes,   0.5,   any_hue,   {0.15, 0.6},  {0.55, 0.95}, {0.4, 0.9}},
     {"linen",         diffuse,    weave,     0.4,   {30, 220}, {0, 0.1},     {0.88, 0.98}, {0.2, 0.6}},
     {"leather",       plastic,    plaster,   0.2,   {8, 30},   {0.3, 0.7},   {0.15, 0.55}, {0, 0.5},     {0.25, 0.45}},

@@ -38,10 +38,11 @@ def test_a_dense_histogram_keeps_its_phasors_and_survives_a_file(tmp_path):
 
 def test_our_own_histogram_comes_back():
     rendered = echolux.render(studio.room(), spp=4)
-    copy = echolux.from_histogram(rendered.histogram(0.015), 0.015, fov_x_deg=70, range_m=rendered.range_m)
-    lit = rendered.range_m > 0
-    error_m = np.angle(phasors(copy)[lit] / phasors(rendered)[lit]) * C / (4 * np.pi * FREQUENCY_HZ)
-    assert np.abs(error_m).max() < 0.015 / 4 + 1e-3 and abs(error_m.mean()) < 5e-4
+    histogram = rendered.histogram(0.015)
+    copy = echolux.from_histogram(histogram, 0.015, fov_x_deg=70, range_m=rendered.range_m)
+    half_bin_rad = np.pi * FREQUENCY_HZ * 0.015 / C
+    assert (np.abs(phasors(copy) - phasors(rendered)) / histogram.sum(axis=-1)).max() < 1.2 * half_bin_rad
+    assert abs(np.angle(phasors(copy) / phasors(rendered)).mean()) < 0.1 * half_bin_rad
 
 
 def test_a_depth_image_of_a_wall_follows_the_inverse_square_and_cosine_laws():

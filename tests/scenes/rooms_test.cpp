@@ -70,8 +70,8 @@ void expect_sound(const Room& room) {
     const Scene scene = scene_of(room);
     const std::vector<Item>& items = room.layout().items;
     const std::span<const Object> objects = items_of(scene, room);
-    std::vector<Transform> boxes;
-    for (const Object& object : scene.objects) boxes.push_back(object.world_from_box());
+    std::vector<Transform> boxes(scene.objects.size());
+    std::ranges::transform(scene.objects, boxes.begin(), &Object::world_from_box);
     const size_t shell = boxes.size() - items.size();
     for (size_t index = 0; index < items.size(); ++index) {
         const Item& item = items[index];
