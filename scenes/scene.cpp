@@ -15,9 +15,7 @@ Extent extent_of(std::span<const Part> parts) {
     return extent.empty() ? Extent{{}, {}} : extent;
 }
 
-Transform Object::world_from_box() const {
-    return world_from_object * extent_of(parts).box();
-}
+Transform Object::world_from_box() const { return world_from_object * extent_of(parts).box(); }
 
 bool Scene::moves() const {
     return !view.motion.keyframes.empty() ||

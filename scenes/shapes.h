@@ -32,8 +32,8 @@ struct Extent {
     bool empty() const { return low.x > high.x; }
     Vec3d center() const { return (low + high) / 2; }
     Vec3d size() const { return high - low; }
-/// Takes the cube from -1 to 1 to it.
-Transform box() const { return Transform::translation(center()) * Transform::scaling(size() / 2); }
+    /// Takes the cube from -1 to 1 to it.
+    Transform box() const { return Transform::translation(center()) * Transform::scaling(size() / 2); }
 };
 
 struct Sphere {

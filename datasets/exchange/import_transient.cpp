@@ -13,17 +13,18 @@
 namespace echolux {
 namespace {
 
-Image<Vec3> points_at(const Lens& lens, const Image<float>& range_m) { Image<Vec3> points(lens.width, lens.height);
+Image<Vec3> points_at(const Lens& lens, const Image<float>& range_m) {
+    Image<Vec3> points(lens.width, lens.height);
     parallel_for(lens.height, [&](size_t y) {
         for (int x = 0; x < lens.width; ++x) points.at(x, y) = lens.ray(x, y).as<float>() * range_m.at(x, y);
     });
-return points;
+    return points;
 }
 
 /// From the nearer neighbour along each image axis, so that a step in depth bends no normal.
 Image<Vec3> estimate_normals(const Lens& lens, const Image<Vec3>& points) {
-Image<Vec3> normals(lens.width, lens.height);
-const auto slope = [&](int x, int y, int step_x, int step_y) {
+    Image<Vec3> normals(lens.width, lens.height);
+    const auto slope = [&](int x, int y, int step_x, int step_y) {
         Vec3 nearest{HUGE_VALF, 0, 0};
         for (const int side : {-1, 1}) {
             const int other_x = x + side * step_x, other_y = y + side * step_y;
@@ -62,10 +63,10 @@ Transient with_surfaces(const Lens& lens, Image<float> range_m) {
                         .light = {lens.width, lens.height}};
     transient.scene_id = fmt::format("{:016x}", RandomKey(0).with(bytes_of(range_m.values())).bits());
     const Image<Vec3> points = points_at(lens, range_m);
-Extent extent{{}, {}};
-for (const Vec3 point : points.values()) extent.include(point.as<double>());
-transient.objects = {{.world_from_box = extent.box()}};  // all that is seen counts as one
-transient.labels.normal = estimate_normals(lens, points);
+    Extent extent{{}, {}};
+    for (const Vec3 point : points.values()) extent.include(point.as<double>());
+    transient.objects = {{.world_from_box = extent.box()}};  // all that is seen counts as one
+    transient.labels.normal = estimate_normals(lens, points);
     transient.labels.range_m = std::move(range_m);
     return transient;
 }

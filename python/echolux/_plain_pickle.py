@@ -10,9 +10,10 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
+
 from echolux._arguments import PathName
 from echolux._core import InputError
-from numpy.typing import NDArray
 
 
 class _Dtype:

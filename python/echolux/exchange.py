@@ -4,11 +4,11 @@ import math
 from typing import Any
 
 import numpy as np
-from echolux._arguments import PathName
-from echolux._core import InputError, Transient
 from numpy.typing import ArrayLike, NDArray
 
 from echolux import _core
+from echolux._arguments import PathName
+from echolux._core import InputError, Transient
 from echolux._plain_pickle import load_plain_pickle
 
 _LIGHT_M_PS = 2.99792458e-4

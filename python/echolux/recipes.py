@@ -5,9 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from echolux._arguments import PathName
-
 from echolux import _core
+from echolux._arguments import PathName
 
 _SHARDS_PER_THREAD = 8
 _FEWEST_SHARDS = 64  # a cluster that scales up may have no worker yet
