@@ -46,11 +46,13 @@ std::vector<WaveBlock> tabulate_waves(const Wavenumbers& wavenumbers, double bin
 }
 
 void reduce_histogram(const Probes& probes, size_t h, const WaveBlock* waves, int lowest_bin, float* out) {
-    Floats sums[group_values];
-    for (Floats& sum : sums) sum = all(0);
+    Floats sums[group_values];  // the loops over them are unrolled, which keeps them in registers
+    HWY_UNROLL(8)
+    for (size_t wave = 0; wave < group_values; ++wave) sums[wave] = all(0);
     const auto add = [&](const WaveBlock& block, auto bytes, Flags is_inside) {
         const Floats code = hn::ConvertTo(floats, hn::PromoteTo(integers, bytes));
         const Floats value = hn::IfThenElseZero(is_inside, code * code);
+        HWY_UNROLL(8)
         for (size_t wave = 0; wave < group_values; ++wave) sums[wave] += value * hn::Load(floats, block.values[wave]);
     };
     // The codes are read in step with the blocks of waves, so that those loads are aligned.
@@ -66,6 +68,7 @@ void reduce_histogram(const Probes& probes, size_t h, const WaveBlock* waves, in
         add(*++block, at.load(probes.code.data()), hn::FirstN(floats, std::min(end - at.at, lanes)));
     }
     const float scale = probes.scale[h] / Links::whole;
+    HWY_UNROLL(8)
     for (size_t wave = 0; wave < group_values; ++wave)
         out[wave] = scale * hn::GetLane(hn::SumOfLanes(floats, sums[wave]));
 }

@@ -32,7 +32,14 @@ void falloff(float power, float tangent_x, float step_x, float tangent_y, std::s
     for (Cursor x{gain.size()}; x; ++x) {
         const Floats tangent = all(tangent_x) + all(step_x) * hn::Iota(floats, x.at);
         const Floats secant_squared = tangent * tangent + all(1 + square(tangent_y));
-        x.store(hn::Exp(floats, all(-power / 2) * hn::Log(floats, secant_squared)), gain.data());
+        if (power != std::floor(power)) {
+            x.store(hn::Exp(floats, all(-power / 2) * hn::Log(floats, secant_squared)), gain.data());
+            continue;
+        }
+        const Floats cosine = all(1) / hn::Sqrt(secant_squared);
+        Floats product = all(1);
+        for (int factor = 0; factor < static_cast<int>(power); ++factor) product *= cosine;
+        x.store(product, gain.data());
     }
 }
 

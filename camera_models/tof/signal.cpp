@@ -26,12 +26,13 @@ void reduce_pixels(const Coding& coding, const Light& light, std::span<const Sig
 
     parallel_for(light.height, [&](size_t y) {
         const uint32_t* first = &light.returns.first[y * light.width];
-        const float* response = light.returns.response.data();
+        std::vector<double> running(first[light.width] - first[0] + 1);  // which spares each pixel a loop
+        std::inclusive_scan(light.returns.response.data() + first[0],
+                            light.returns.response.data() + first[light.width], running.begin() + 1, std::plus(), 0.0);
         for (const auto& [weights, signal] : sums) {
             float* out = signal->row(y, ambient_plane);
-            for (int x = 0; x < light.width; ++x) {
-                out[x] = weights[direct_layer] * std::accumulate(response + first[x], response + first[x + 1], 0.0F);
-            }
+            for (int x = 0; x < light.width; ++x)
+                out[x] = weights[direct_layer] * (running[first[x + 1] - first[0]] - running[first[x] - first[0]]);
         }
     });
 }
@@ -82,7 +83,7 @@ LayerSignals reduce_light_by_layer(const Camera& camera, const Light& light, con
     return layers;
 }
 
-Signal mix_layers(const LayerSignals& layers, LayerWeights weights) {
+Signal mix_layers(const LayerSignals& layers, LayerWeights weights, std::span<const float> gain) {
     Signal mixed = Signal::unset(layers[0].width(), layers[0].height(), layers[0].planes());
     const size_t width = mixed.width();
     parallel_for(static_cast<size_t>(mixed.height()) * mixed.planes(), [&, weights, width](size_t row) {
@@ -91,6 +92,8 @@ Signal mix_layers(const LayerSignals& layers, LayerWeights weights) {
         float* out = &mixed[row * width];
         for (size_t x = 0; x < width; ++x)
             out[x] = weights[0] * direct[x] + weights[1] * second[x] + weights[2] * later[x];
+        if (gain.empty()) return;
+        std::transform(out, out + width, &gain[row % mixed.height() * width], out, std::multiplies());
     });
     return mixed;
 }

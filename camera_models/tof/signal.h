@@ -34,7 +34,8 @@ std::vector<int> planes_of_channel(const Camera& camera, std::optional<int> chan
 Signal reduce_light(const Camera& camera, const Light& light, const Lens& light_lens, LayerWeights weights = all_light);
 LayerSignals reduce_light_by_layer(const Camera& camera, const Light& light, const Lens& light_lens);
 
-Signal mix_layers(const LayerSignals& layers, LayerWeights weights);
+/// `gain`, if given, scales every plane of each pixel.
+Signal mix_layers(const LayerSignals& layers, LayerWeights weights, std::span<const float> gain = {});
 
 /// What motion along the ray and texture do to each pixel. An empty span changes nothing.
 struct SignalChange {
