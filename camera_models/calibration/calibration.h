@@ -30,7 +30,7 @@ struct Calibration {
 constexpr bool is_held_out(size_t row) { return row % 5 == 2; }
 
 /// Each channel's correlation from `delay_s` or `distance_m`, and from the latter the true frequencies.
-Calibration calibrate_sweep(const Camera& base, const NumberTable& sweep);
+Calibration calibrate_sweep(const Camera& base, const NumberTable& table);
 
 /// Gain, read noise and full well from a photon transfer table, or a noise curve from FLAT's table of samples.
 Calibration calibrate_noise(const Camera& base, const NumberTable& table);

@@ -20,7 +20,8 @@ struct Evaluation {
 
 /// Scores the predictions, if there are any, and the classical decoder against the datasets' truth. Both lists of
 /// files run through the same samples in order. The predictions are ranges if `are_ranges`, and otherwise z.
-Evaluation evaluate(std::span<const std::filesystem::path> datasets, std::span<const std::filesystem::path> predictions,
-                    bool are_ranges, const ProgressListener& listener = {});
+Evaluation evaluate(std::span<const std::filesystem::path> datasets,
+                    std::span<const std::filesystem::path> prediction_files, bool are_ranges,
+                    const ProgressListener& listener = {});
 
 }  // namespace echolux
