@@ -109,7 +109,7 @@ def fit(transients: list[Path], poses: list[Any]) -> dict[str, Any]:
         arrived = np.concatenate([[0], np.cumsum(tapered(tail_steps))]) / tapered(tail_steps).sum()
         edges_s = (np.arange(129) - 0.5 - zero_bin) * bin_width_s - np.arange(FINE_BINS)[:, None] * FINE_BIN_S
         shares = np.diff(np.interp(edges_s / pulse_step_s + 3.5, np.arange(len(arrived)), arrived))
-        light = power_w_sr * in_device_order(zones.reshape(len(real), -1, 3, 3)) @ shares
+        light = power_w_sr * in_device_order(zones.reshape(len(real), -1, 3, 3).astype(float)) @ shares
         rate = (light + scattering * (light.mean(1, keepdims=True) - light) + background) / PULSES
         counts = PULSES * -np.expm1(-rate) * np.exp(rate - rate.cumsum(-1))
         brightness = np.log(counts.sum(-1) / real.sum(-1)).mean() ** 2
