@@ -3,6 +3,9 @@
 import importlib
 from typing import Any
 
+# First, so that a conda environment's C++ library is the one loaded: its PyTorch fails with the system's.
+import numpy  # noqa: F401
+
 from echolux._core import InputError, Transient, load, set_threads, verify
 from echolux._core import version as __version__
 from echolux.camera import Augmentation, Camera, Field, Sample, fields
