@@ -12,7 +12,7 @@ std::optional<Tableau::Foreground> draw_foreground(const Camera& camera, const A
                                                    RandomKey key) {
     Random random(key);
     if (!views.any_other || random.uniform() >= augmentation.foreground_probability) return std::nullopt;
-    TexturedView donor(camera, views.any_other(random), augmentation.texture, key.with("texture"));
+    TexturedView donor(views.any_other(random), augmentation.texture, key.with("texture"));
     std::optional<Cutout> cutout = Cutout::choose(camera, *views.own, donor, random);
     if (!cutout) return std::nullopt;
 
@@ -35,7 +35,7 @@ void add_planes(const Signal& part, float weight, std::span<const int> planes, b
 }  // namespace
 
 Tableau::Tableau(const Camera& camera, const Augmentation& augmentation, const SampleViews& views, RandomKey key)
-    : camera_(camera), background_(camera, views.own, augmentation.texture, key.with("texture")) {
+    : camera_(camera), background_(views.own, augmentation.texture, key.with("texture")) {
     if (!view().instants.empty()) return;  // it was rendered in motion, and keeps that
     if (augmentation.motion) motion_ = SceneMotion::draw(view(), *augmentation.motion, key.with("motion"));
     if (auto drawn = draw_foreground(camera, augmentation, views, motion_.camera, key.with("foreground"))) {

@@ -61,11 +61,6 @@ Image<float> carried_by(const Image<float>& gain, const Image<Vec2>& flow_px) {
     return moved;
 }
 
-Signal scaled(const Camera& camera, Signal signal, const Image<float>& gain) {
-    change_signal(camera, {.gain = gain.values(), .ambient_gain = gain.values()}, signal);
-    return signal;
-}
-
 }  // namespace
 
 Retexture::Retexture(const PreparedView& view, const TextureOptions& options, RandomKey key) {
@@ -81,14 +76,13 @@ Retexture::Retexture(const PreparedView& view, const TextureOptions& options, Ra
     layer_weights = {1, scene_scale, square(scene_scale)};
 }
 
-Signal Retexture::apply(const Camera& camera, const ViewLight& light, const Image<Vec2>* flow_px) const {
-    Signal mixed = mix_layers(light.layers, layer_weights);
-    if (flow_px != nullptr) return scaled(camera, std::move(mixed), carried_by(gain, *flow_px));
-    return scaled(camera, std::move(mixed), gain);
+Signal Retexture::apply(const ViewLight& light, const Image<Vec2>* flow_px) const {
+    if (flow_px == nullptr) return mix_layers(light.layers, layer_weights, gain.values());
+    return mix_layers(light.layers, layer_weights, carried_by(gain, *flow_px).values());
 }
 
-Signal Retexture::apply_to_direct(const Camera& camera, const ViewLight& light) const {
-    return scaled(camera, light.layers[direct_layer], gain);
+Signal Retexture::apply_to_direct(const ViewLight& light) const {
+    return mix_layers(light.layers, direct_light, gain.values());
 }
 
 void Retexture::apply(const Framing& framing, Truth& truth) const {

@@ -10,8 +10,8 @@ struct Retexture {
     Retexture(const PreparedView& view, const TextureOptions& options, RandomKey key);
 
     /// The light under these albedos. Where it was rendered at another instant, `flow_px` leads to the reference one.
-    Signal apply(const Camera& camera, const ViewLight& light, const Image<Vec2>* flow_px = nullptr) const;
-    Signal apply_to_direct(const Camera& camera, const ViewLight& light) const;
+    Signal apply(const ViewLight& light, const Image<Vec2>* flow_px = nullptr) const;
+    Signal apply_to_direct(const ViewLight& light) const;
     /// For a truth that shows this part of the view.
     void apply(const Framing& framing, Truth& truth) const;
 

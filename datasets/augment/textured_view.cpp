@@ -2,14 +2,13 @@
 
 namespace echolux {
 
-TexturedView::TexturedView(const Camera& camera, SharedView view, const std::optional<TextureOptions>& options,
-                           RandomKey key)
-    : camera_(camera), view_(std::move(view)) {
+TexturedView::TexturedView(SharedView view, const std::optional<TextureOptions>& options, RandomKey key)
+    : view_(std::move(view)) {
     if (options) texture_.emplace(*view_, *options, key);
 }
 
 const Signal& TexturedView::wide_light() {
-    if (!wide_light_ && texture_) wide_light_ = std::make_shared<Signal>(texture_->apply(camera_, view_->light));
+    if (!wide_light_ && texture_) wide_light_ = std::make_shared<Signal>(texture_->apply(view_->light));
     if (!wide_light_) wide_light_ = {view_, &view_->light.total};
     return *wide_light_;
 }
@@ -21,12 +20,12 @@ std::shared_ptr<const Signal> TexturedView::light() {
 
 std::shared_ptr<const Signal> TexturedView::light_at(const PreparedView::Instant& instant) const {
     if (!texture_) return {view_, &instant.light.total};
-    return std::make_shared<Signal>(texture_->apply(camera_, instant.light, &instant.flow_px));
+    return std::make_shared<Signal>(texture_->apply(instant.light, &instant.flow_px));
 }
 
 std::shared_ptr<const Signal> TexturedView::direct_light() const {
     if (!texture_) return without_margin({view_, &view_->light.layers[direct_layer]});
-    return without_margin(std::make_shared<Signal>(texture_->apply_to_direct(camera_, view_->light)));
+    return without_margin(std::make_shared<Signal>(texture_->apply_to_direct(view_->light)));
 }
 
 std::shared_ptr<const Truth> TexturedView::truth() const {

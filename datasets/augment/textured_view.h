@@ -9,7 +9,7 @@ namespace echolux {
 /// A view under one sample's texture, or as it was rendered if there is none.
 class TexturedView {
 public:
-    TexturedView(const Camera& camera, SharedView view, const std::optional<TextureOptions>& options, RandomKey key);
+    TexturedView(SharedView view, const std::optional<TextureOptions>& options, RandomKey key);
 
     const PreparedView& view() const { return *view_; }
     const std::optional<Retexture>& texture() const { return texture_; }
@@ -26,7 +26,6 @@ public:
 private:
     std::shared_ptr<const Signal> without_margin(std::shared_ptr<const Signal> wide) const;
 
-    const Camera& camera_;
     SharedView view_;
     std::optional<Retexture> texture_;
     std::shared_ptr<const Signal> wide_light_;

@@ -34,7 +34,7 @@ const Truth* Take::next_truth() {
     if (next_truth_ || !views_.next) return next_truth_.get();
     const SharedView next = views_.next();
     if (next->lens.width != framing_.source_width || next->lens.height != framing_.source_height) return nullptr;
-    next_truth_ = std::make_shared<Truth>(framing_.apply(*TexturedView(camera(), next, {}, name_.key()).truth()));
+    next_truth_ = std::make_shared<Truth>(framing_.apply(*TexturedView(next, {}, name_.key()).truth()));
     return next_truth_.get();
 }
 
