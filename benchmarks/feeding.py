@@ -76,8 +76,8 @@ def server(files: list[Path], clients: int) -> float:
         return mean_ms(lambda index: client.sample(index, fields="raw"), threads=clients)
 
 
-def past_the_cache(files: list[Path]) -> float:
-    """Links stand in for copies of the files, which the kernel's page cache holds."""
+def past_the_cache(files: list[Path], callers: int) -> float:
+    """With texture and motion. Links stand in for copies of the files, which the kernel's page cache holds."""
     one = echolux.TransientSet(files[0], "kinect2", "default")
     one.sample(0, fields="raw")
     cache_mb = CACHED_VIEWS * one.cached_bytes // 2**20 + 1
@@ -85,7 +85,7 @@ def past_the_cache(files: list[Path]) -> float:
         for number, file in zip(range(10 * CACHED_VIEWS), itertools.cycle(files)):
             Path(folder, f"{number}.h5").symlink_to(file.resolve())
         many, before_mb = echolux.TransientSet(folder, "kinect2", "default", cache_mb), resident_mb()
-        cost_ms = mean_ms(lambda index: many.sample(hash((index,)) % 2**32, fields="raw"), 2 * SECONDS)
+        cost_ms = mean_ms(lambda index: many.sample(hash((index,)) % 2**32, fields="raw"), 2 * SECONDS, callers)
     print(f"  cap {cache_mb} MB, cached {many.cached_bytes >> 20} MB, grew by {resident_mb() - before_mb:.0f} MB")
     return cost_ms
 
@@ -109,7 +109,8 @@ def main() -> None:
         "two-worker DataLoader, texture and motion": lambda: data_loader(files, "default"),
         "server, one client, noise only": lambda: server(files, 1),
         "server, two clients, noise only": lambda: server(files, 2),
-        "ten times the cache, texture and motion": lambda: past_the_cache(files),
+        "ten times the cache, one caller": lambda: past_the_cache(files, 1),
+        "ten times the cache, two callers": lambda: past_the_cache(files, 2),
     }
     dense_ms = baseline_ms()
     print(f"{'dense NumPy':<44}{dense_ms:7.1f} ms")
