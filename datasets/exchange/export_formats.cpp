@@ -114,7 +114,7 @@ void for_each_sample(const ExportRequest& request, const DatasetReader& dataset,
                                         *request.sample));
     }
     const size_t count = request.sample ? 1 : dataset.size();
-    Progress progress(request.progress, "Exporting", count);
+    Progress progress(request.progress, "exporting", count);
     parallel_for(count, [&](size_t index) {
         write(request.sample.value_or(index));
         progress.advance();

@@ -1,10 +1,12 @@
 #include "datasets/recipes/generate.h"
 
+#include <mutex>
 #include <numeric>
 #include <set>
 
 #include "core/error.h"
 #include "core/output_file.h"
+#include "core/parallel.h"
 #include "datasets/folders.h"
 #include "datasets/recipes/scene_maker.h"
 
@@ -32,12 +34,13 @@ double total_bytes(const std::vector<FileRecord>& files) {
 struct Amount {
     double renders = 0, views = 0;
 
-    void add(const Recipe& recipe, const PlannedScene& scene) {
-        const size_t slices = scene.room && scene.room->moving ? recipe.cameras[0].channels.size() : 1;
-        renders += 1.0 * scene.transient_count() * slices;
-        views += scene.transient_count();
-    }
+    void operator+=(Amount more) { *this = {renders + more.renders, views + more.views}; }
 };
+
+Amount amount_of(const Recipe& recipe, const PlannedScene& scene) {
+    const size_t slices = scene.room && scene.room->moving ? recipe.cameras[0].channels.size() : 1;
+    return {1.0 * scene.transient_count() * slices, 1.0 * scene.transient_count()};
+}
 
 class Run {
 public:
@@ -49,65 +52,84 @@ public:
             const bool is_own = index % options.shard_count == options.shard;
             if (is_own) own_.push_back(&scene);
             if (store_.current_record(scene)) continue;
-            if (is_own) own_work_.add(recipe, scene);
-            if (!exists(store_.record_path(scene.name))) new_work_.add(recipe, scene);
+            if (is_own) own_work_ += amount_of(recipe, scene);
+            if (!exists(store_.record_path(scene.name))) new_work_ += amount_of(recipe, scene);
         }
     }
 
     GenerateReport finish() {
-        for (const PlannedScene* scene : own_) {
-            if (options_.estimate_only && report_.made > 0) break;
+        const auto at_most_all = [&](std::string_view stage, double fraction) {
+            if (options_.progress) options_.progress(stage, std::min(fraction, 1.0));  // a changed file is extra work
+        };
+        Progress progress(at_most_all, "generating", std::max(1.0, own_work_.renders));
+        while (next_ < own_.size() && report_.made == 0) {
             const Clock::time_point start = Clock::now();
-            const std::optional<int> rendered = make(*scene);
-            if (rendered && report_.made == 1)
-                estimate(*scene, std::chrono::duration<double>(Clock::now() - start).count());
+            const PlannedScene& scene = *own_[next_++];
+            make(scene, progress);
+            if (report_.made == 1) estimate(scene, std::chrono::duration<double>(Clock::now() - start).count());
         }
+        // A few scenes at once, so that cores stay busy while one of them is meshed, saved or hashed.
+        constexpr int most_lanes = 4;
+        if (!options_.estimate_only)
+            parallel_for(std::min(thread_count(), most_lanes), [&](size_t) { run_lane(progress); });
         report_.missing = store_.publish(recipe_, options_.shard_count == 1 && !options_.estimate_only).missing.size();
+        std::ranges::sort(report_.failures);
         return report_;
     }
 
 private:
+    struct Stopped {};
+
+    void run_lane(Progress& progress) {
+        try {
+            for (size_t index = next_++; index < own_.size(); index = next_++) make(*own_[index], progress);
+        } catch (const Stopped&) {
+            return;  // another lane has thrown the reason
+        } catch (...) {
+            stopping_ = true;
+            throw;
+        }
+    }
+
     void say(const std::string& line) {
+        const std::scoped_lock lock(mutex_);
         if (options_.notify && said_.insert(line).second) options_.notify(line);
     }
 
-    void show_progress(double within_scene) const {
-        const double work = done_.renders + within_scene * current_.renders;
-        if (options_.progress) options_.progress("Generating", std::min(1.0, work / std::max(1.0, own_work_.renders)));
-    }
-
-    std::optional<int> make(const PlannedScene& scene) {
-        current_ = {};
-        current_.add(recipe_, scene);
-        show_progress(0);
+    void make(const PlannedScene& scene, Progress& progress) {
+        const auto check_in = [&](std::string_view, double) {
+            if (stopping_) throw Stopped();
+            progress.advance(0);
+        };
+        check_in({}, 0);
         try {
             const SceneMaker maker(recipe_, scene, store_);
             for (const std::string& warning : maker.warnings()) say(warning);
-            if (maker.is_done()) {
-                ++report_.kept;
-                return std::nullopt;
-            }
-            const int rendered = maker.make([&](std::string_view, double fraction) { show_progress(fraction); });
-            done_.add(recipe_, scene);
+            const bool is_done = maker.is_done();
+            const int rendered = is_done ? 0 : maker.make(check_in);
+            if (!is_done) progress.advance(amount_of(recipe_, scene).renders);
+            const std::scoped_lock lock(mutex_);
             report_.rendered += rendered;
-            ++report_.made;
-            return rendered;
+            ++(is_done ? report_.kept : report_.made);
         } catch (const InputError& error) {
             store_.withdraw(scene.name);  // what was made of it before is stale
-            say(report_.failures.emplace_back(fmt::format("{} failed: {}", scene.name, error.what())));
-            return std::nullopt;
+            const std::string failure = fmt::format("{} failed: {}", scene.name, error.what());
+            say(failure);
+            const std::scoped_lock lock(mutex_);
+            report_.failures.push_back(failure);
         }
     }
 
     /// From the first scene, since time and size depend on the machine, the cameras and the fields.
     void estimate(const PlannedScene& first, double time_s) {
+        const Amount one = amount_of(recipe_, first);
         const SceneRecord record = store_.current_record(first).value_or(SceneRecord{});
         const double transient_bytes = total_bytes(record.transients), dataset_bytes = total_bytes(record.datasets);
-        const double needed = std::max(0.0, transient_bytes * (new_work_.renders / current_.renders - 1) +
-                                                dataset_bytes * (new_work_.views / current_.views - 1));
+        const double needed = std::max(0.0, transient_bytes * (new_work_.renders / one.renders - 1) +
+                                                dataset_bytes * (new_work_.views / one.views - 1));
         const auto available = static_cast<double>(space(store_.folder()).available);
         say(fmt::format("Estimate from {}: {} more for this run, and {} more of disk for the whole set; {} is free.",
-                        first.name, in_words_s(time_s * std::max(0.0, own_work_.renders / current_.renders - 1)),
+                        first.name, in_words_s(time_s * std::max(0.0, own_work_.renders / one.renders - 1)),
                         in_words_bytes(needed), in_words_bytes(available)));
         if (needed > available && !options_.estimate_only) {
             throw std::runtime_error(
@@ -121,7 +143,9 @@ private:
     const GenerateOptions& options_;
     std::vector<const PlannedScene*> own_;
     Amount own_work_, new_work_;  ///< what this run lacks, and what no run has ever made
-    Amount done_, current_;
+    std::atomic<size_t> next_ = 0;
+    std::atomic<bool> stopping_ = false;
+    std::mutex mutex_;  ///< guards what follows
     std::set<std::string> said_;
     GenerateReport report_;
 };

@@ -9,7 +9,7 @@ struct GenerateOptions {
     int shard = 0, shard_count = 1;
     bool estimate_only = false;  ///< stop after the first scene, from which the estimate is made
     ProgressListener progress;
-    /// Hears the estimate, each warning once, and each failure. Called on the caller's thread; may be empty.
+    /// Hears the estimate, each warning once, and each failure. Any thread may call it, but never two at once.
     std::function<void(std::string_view line)> notify;
 };
 

@@ -107,11 +107,6 @@ std::vector<FileRecord> SceneMaker::simulate_all(const SceneRecord& record, cons
 
 int SceneMaker::make(const ProgressListener& listener) const {
     const int count = planned_.transient_count();
-    const auto after = [&](int done) -> ProgressListener {
-        return [&, done](std::string_view, double) {
-            if (listener) listener(planned_.name, 1.0 * done / count);
-        };
-    };
     store_.withdraw(planned_.name);
     SceneRecord record{.name = planned_.name,
                        .scene_id = first_.id,
@@ -128,12 +123,12 @@ int SceneMaker::make(const ProgressListener& listener) const {
             OutputFile output(store_.folder() / path);
             RenderOptions options = options_for(index);
             fit_to_cameras(recipe_.cameras, recipe_.augmentation.motion.has_value(), scene, options);
-            save_transient(render(scene, options, after(index)), output);
+            save_transient(render(scene, options, listener), output);
             ++rendered;
         }
         record.transients.push_back(FileRecord::measure(store_.folder(), path));
     }
-    record.datasets = simulate_all(record, after(count));
+    record.datasets = simulate_all(record, listener);
     record.write(store_.record_path(planned_.name));
     return rendered;
 }

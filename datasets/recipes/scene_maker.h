@@ -12,7 +12,7 @@ public:
 
     /// Whether the folder already has it, made from the scene as it is now.
     bool is_done() const;
-    /// Returns how many transients it had to render. The listener hears of the whole scene as one stage.
+    /// Returns how many transients it had to render.
     int make(const ProgressListener& listener) const;
     const std::vector<std::string>& warnings() const { return first_.warnings; }
 

@@ -38,7 +38,7 @@ VerifyReport verify(const std::filesystem::path& folder, const ProgressListener&
     report.files = files.size();
 
     std::vector<std::string> faults(files.size());
-    Progress progress(listener, "Verifying", files.size());
+    Progress progress(listener, "verifying", files.size());
     parallel_for(files.size(), [&](size_t index) {
         faults[index] = fault_of(store, files[index]);
         progress.advance();
