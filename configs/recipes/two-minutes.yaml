@@ -1,6 +1,6 @@
 # A first dataset: about two minutes on two cores.
 seed: 1
-scenes: {generator: rooms, count: 10, views: 2}
+scenes: {generator: rooms, count: 12}
 camera: kinect2
 fields: [default, normal, nyu40_class, instance]
 samples_per_view: 2
