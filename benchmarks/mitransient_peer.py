@@ -14,7 +14,7 @@ import mitsuba as mi
 import yaml
 from numpy.typing import NDArray
 
-from render_error import THREADS
+from render_error import CACHE, THREADS
 
 mi.set_variant("llvm_ad_mono")
 
@@ -37,6 +37,20 @@ def _material(material: dict[str, Any]) -> dict[str, Any]:
     return {"type": "twosided", "inner": {"type": "roughplastic", "int_ior": 1.5, "ext_ior": 1.0, **plastic}}
 
 
+def _with_absolute_indices(obj: Path) -> Path:
+    """Mitsuba cannot read an OBJ file whose faces count back from the last vertex, as the Cornell box's do."""
+    text = obj.read_text()
+    if "\nf -" not in text:
+        return obj
+    lines, vertices = [], 0
+    for kind, *values in filter(None, map(str.split, text.splitlines())):
+        vertices += kind == "v"
+        if kind in ("v", "f"):
+            lines.append(" ".join([kind, *(values if kind == "v" else (str(vertices + 1 + int(n)) for n in values))]))
+    (CACHE / obj.name).write_text("\n".join(lines) + "\n")
+    return CACHE / obj.name
+
+
 class Peer:
     """One scene, with its emitter at the lens."""
 
@@ -57,7 +71,7 @@ class Peer:
         shapes = {
             f"shape{index}": {
                 "type": "obj",
-                "filename": str(path.parent / item["mesh"]),
+                "filename": str(_with_absolute_indices(path.parent / item["mesh"])),
                 "face_normals": True,
                 "material": _material(item["material"]),
             }

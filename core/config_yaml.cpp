@@ -70,6 +70,13 @@ private:
     size_t values_ = 0;
 };
 
+/// YAML allows a lone carriage return to end a line, but yaml-cpp reads on past it.
+std::string with_plain_line_ends(std::string_view yaml) {
+    std::string text(yaml);
+    if (text.find('\n') == std::string::npos) std::ranges::replace(text, '\r', '\n');
+    return text;
+}
+
 void emit(const ConfigNode& node, YAML::Emitter& out) {
     switch (node.kind) {
         case ConfigNode::Kind::empty:
@@ -103,7 +110,7 @@ Config Config::load(const std::filesystem::path& path) {
 Config Config::parse(std::string_view yaml, std::string name, std::filesystem::path folder) {
     TreeBuilder builder({std::move(name), std::move(folder)});
     try {
-        std::vector<YAML::Node> documents = YAML::LoadAll(std::string(yaml));
+        std::vector<YAML::Node> documents = YAML::LoadAll(with_plain_line_ends(yaml));
         while (documents.size() > 1 && documents.back().IsNull()) documents.pop_back();
         if (documents.size() > 1) builder.fail(documents[1].Mark(), "a second YAML document begins here");
         const YAML::Node root = documents.empty() ? YAML::Node() : documents[0];

@@ -37,17 +37,18 @@ std::vector<Seed> sow(const Stage& stage, std::span<const Launch> probes, std::s
     return seeds;
 }
 
-IrradianceCells::Half summarise(std::span<Deposit> deposits) {
+/// `offset` is uniform: quantiles at fixed places would all cut the tail at the same delay, and bias low frequencies.
+IrradianceCells::Half summarise(std::span<Deposit> deposits, double offset) {
     std::ranges::sort(deposits, {}, &Deposit::excess_m);
     constexpr int draws = IrradianceCells::draws, quantiles = IrradianceCells::arrivals_per_draw * draws;
     double total = 0;
     for (const Deposit& deposit : deposits) total += deposit.irradiance;
-    IrradianceCells::Half half{2 * static_cast<float>(total)};
+    IrradianceCells::Half half{static_cast<float>(total)};
     double before = 0;
     int quantile = 0;
     for (const Deposit& deposit : deposits) {
         before += deposit.irradiance;
-        for (; quantile < quantiles && (quantile + 0.5) * total <= before * quantiles; ++quantile) {
+        for (; quantile < quantiles && (quantile + offset) * total <= before * quantiles; ++quantile) {
             half.excess_m[quantile % draws][quantile / draws] = deposit.excess_m;
         }
     }
@@ -112,14 +113,16 @@ IrradianceCells::Cell IrradianceCells::fill(Gatherer& gatherer, std::span<const 
         seed.to_viewer = seed.normal;  // a base lobe's light is the same from all sides
         launches.push_back({seed, Lobes::base, bounces_at_cell, 1, 0, stage_.straight_path_m(seed.position)});
     }
-    std::array<std::vector<Deposit>, 2> halves;
-    const float lost =
-        gatherer.gather(launches, seeds.size() * paths_per_seed_, key, [&](std::span<const Deposit> deposits) {
-            for (const Deposit& deposit : deposits) halves[deposit.is_second_half ? 1 : 0].push_back(deposit);
-        });
-    for (const int half : {0, 1}) {
-        halves[half].push_back({.excess_m = std::numeric_limits<float>::infinity(), .irradiance = lost / 2});
-        cell.halves[half] = summarise(halves[half]);
+    // Each half has seeds of its own, since where they fell in the cell is part of the noise.
+    for (const size_t half : {0, 1}) {
+        std::vector<Launch> own;
+        for (size_t index = half % launches.size(); index < launches.size(); index += 2) own.push_back(launches[index]);
+        std::vector<Deposit> found;
+        const float lost = gatherer.gather(
+            own, seeds.size() * paths_per_seed_ / 2, key.with(half),
+            [&](std::span<const Deposit> deposits) { found.insert(found.end(), deposits.begin(), deposits.end()); });
+        found.push_back({.excess_m = std::numeric_limits<float>::infinity(), .irradiance = lost});
+        cell.halves[half] = summarise(found, Random(key.with("quantiles").with(half)).uniform(0, 1));
     }
     return cell;
 }

@@ -115,6 +115,39 @@ std::vector<float> smoothed_deviations(const LightDraft& draft) {
     return sums;
 }
 
+/// The sites of a few pixels, picked at random.
+using Spots = std::vector<std::pair<size_t, std::vector<Site>>>;
+
+Spots pick_spots(const Sites& sites, RandomKey key) {
+    constexpr size_t spot_count = 384;
+    Random random(key);
+    Spots spots(std::min(spot_count, sites.first.size() - 1));
+    for (auto& [pixel, own] : spots) {
+        pixel = random.below(sites.first.size() - 1);
+        own.assign(sites.all.begin() + sites.first[pixel], sites.all.begin() + sites.first[pixel + 1]);
+    }
+    return spots;
+}
+
+std::vector<SpotCheck> check_spots(const Stage& stage, const IrradianceCells& cells, const Spots& spots,
+                                   double total_paths, RandomKey key) {
+    const ExcessBins bins(stage);
+    std::vector<SpotCheck> checks(spots.size());
+    parallel_for(spots.size(), [&](size_t spot) {
+        ProbeRecorder recorder(stage, bins, &cells);
+        Probes unused;
+        checks[spot].pixel = spots[spot].first;
+        for (const Site& site : spots[spot].second) {
+            const auto paths = std::bit_ceil(static_cast<unsigned>(
+                std::clamp<double>(site.share * total_paths / spots.size(), least_paths, most_paths)));
+            const ProbeSummary fresh =
+                recorder.record({&site.launch, 1}, paths, key.with(spot).with(site.return_index), unused);
+            checks[spot].irradiance_by_return.emplace_back(site.return_index, fresh.irradiance);
+        }
+    });
+    return checks;
+}
+
 std::vector<float> pixels_served(const Links& links, size_t probes) {
     std::vector<float> served(probes);
     for (size_t link = 0; link < links.probe.size(); ++link)
@@ -128,8 +161,10 @@ LightDraft render_shared_light(const Stage& stage, const Budget& budget, RandomK
                                const ProgressListener& listener) {
     const Lens& lens = stage.scene.view.lens;
     LightDraft draft{.light = {lens.width, lens.height}, .sharp = std::vector<Estimate>(lens.pixel_count())};
+    Spots spots;
     ProbeLayout layout = [&] {
         const Sites sites = render_sharp_light(stage, budget.effort(), key.with("pixels"), listener, draft);
+        spots = pick_spots(sites, key.with("spots"));
         return lay_out_probes(stage, sites, draft.light.returns.size(), budget.effort(), key.with("layout"));
     }();
     draft.light.links = std::move(layout.links);
@@ -158,6 +193,7 @@ LightDraft render_shared_light(const Stage& stage, const Budget& budget, RandomK
     const double needed_paths =
         std::max(budget.paths_after_trial(draft.paths, trial.relative_error(), convergence), 4 * trial_paths);
     gather("indirect light", effects, asked_paths ? *asked_paths - cells.paths() : needed_paths);
+    draft.spot_checks = check_spots(stage, cells, spots, draft.paths / 12, key.with("checks"));
     draft.paths += cells.paths();
     return draft;
 }

@@ -43,6 +43,7 @@ TEST(Config, LetterCaseByteOrderMarkAndMergeKeysAreUnderstood) {
     EXPECT_EQ(config["base"]["x"].number(), 1);
     EXPECT_EQ(config["next"]["x"].number(), 1);
     EXPECT_EQ(config["next"]["y"].number(), 3);
+    EXPECT_EQ(parse("# old line ends\ra: 4\r")["a"].number(), 4);
 }
 
 TEST(Config, OverlayMergesMapsAndReplacesLists) {
