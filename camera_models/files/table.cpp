@@ -160,6 +160,13 @@ NumberTable NumberTable::load(const std::filesystem::path& path) {
     }
     const size_t first_width = split_cells(first->text, separator).size();
     const std::vector<std::string> header = find_header({lines.begin(), first}, separator, first_width);
+    if (first != lines.begin()) {  // a first row whose first number is spoilt must not pass for a title
+        const std::vector<std::string_view> above = split_cells((first - 1)->text, separator);
+        const bool is_row = first_width > 1 && above.size() == first_width && count_numbers(above) + 1 == first_width;
+        if (is_row && !header.empty() && plain_name(above[0]) != header[0] && !above[0].starts_with('#')) {
+            reject("{}:{}: \"{}\" is not a number", table.file, (first - 1)->number, above[0]);
+        }
+    }
     const size_t width = std::max(first_width, header.size());
     const std::vector<size_t> kept = columns_of_numbers({first, lines.end()}, separator, width, !header.empty());
     for (size_t index = 0; index < kept.size() && !header.empty(); ++index) table.names.push_back(header[kept[index]]);
