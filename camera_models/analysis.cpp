@@ -94,7 +94,7 @@ Performance Analyzer::measure(const Conditions& conditions, RandomKey key) const
     settings.ambient_w_m2 = conditions.ambient_w_m2;
     settings.exposure_s = conditions.exposure_s;
     const Signal pixel =
-        reduce_light(camera_, Wall{conditions.range_m, conditions.albedo}.light(one_pixel, {}), one_pixel);
+        reduce_light(camera_, FlatWall{conditions.range_m, conditions.albedo}.light(one_pixel, {}), one_pixel);
     Signal signal = Signal::unset(lens_.width, lens_.height, pixel.planes());
     for (int plane = 0; plane < pixel.planes(); ++plane) std::ranges::fill(signal.plane(plane), pixel[plane]);
 

@@ -26,14 +26,14 @@ Light light_of_returns(int width, int height, const std::function<SingleReturn(i
     return light;
 }
 
-SingleReturn Wall::seen_along(Vec3d ray, Vec3d emitter_offset_m) const {
+SingleReturn FlatWall::seen_along(Vec3d ray, Vec3d emitter_offset_m) const {
     const Vec3d point_m = ray * (z_m * normal.z / dot(ray, normal)), from_emitter_m = point_m - emitter_offset_m;
     const double distance_m = length(from_emitter_m);
     return {length(point_m) + distance_m, albedo / pi * dot(from_emitter_m, normal) / std::pow(distance_m, 3),
             albedo / pi};
 }
 
-Light Wall::light(const Lens& lens, const Emitter& emitter) const {
+Light FlatWall::light(const Lens& lens, const Emitter& emitter) const {
     return light_of_returns(lens.width, lens.height,
                             [&](int x, int y) { return seen_along(lens.ray(x, y), emitter.offset_m); });
 }

@@ -16,7 +16,7 @@ struct SingleReturn {
 Light light_of_returns(int width, int height, const std::function<SingleReturn(int x, int y)>& return_at);
 
 /// A diffuse wall that meets the optical axis at `z_m`, lit by an emitter whose cone covers it.
-struct Wall {
+struct FlatWall {
     double z_m = 1, albedo = 0.5;
     Vec3d normal{0, 0, 1};  ///< pointing away from the camera
 

@@ -45,7 +45,7 @@ public:
 
     /// Up to `most` probes within that many spacings that the site can see, nearest first.
     void find(const Site& site, int x, int y, float spacings, size_t most, std::vector<Neighbour>& found) const {
-        const Place place(site);
+        const ProbePlace place(site);
         found.clear();
         for (const Entry& entry : tiles_.at(x / tile_px_, y / tile_px_)) {
             if (length_squared(entry.position - place.position) > entry.reach_squared_m2 ||
@@ -136,7 +136,7 @@ std::vector<Blend> blend_sites(const Sites& sites, const ProbeMap& map, const Le
                  ++index) {
                 map.find(sites.all[index], x, y, reach, max_blended, found);
                 if (found.empty()) continue;  // it is a probe itself
-                const Place place(sites.all[index]);
+                const ProbePlace place(sites.all[index]);
                 const Probe& nearest = map.probes()[found[0].probe];
                 std::array<ProbeOffset, max_blended> offsets;
                 for (size_t k = 0; k < found.size(); ++k) {

@@ -54,7 +54,7 @@ Probe make_probe(const Stage& stage, const Site& site, uint32_t index, const Spa
     rates = {rates[0] + n * (n.x * even_rate) + Vec3{even_rate, 0, 0},
              rates[1] + n * (n.y * even_rate) + Vec3{0, even_rate, 0},
              rates[2] + n * (n.z * even_rate) + Vec3{0, 0, even_rate}};
-    Place place(site);
+    ProbePlace place(site);
     place.position = surface.position;
     place.normal = surface.normal;
     return {place, rates, closer / spacing.turn_rad, 1 / even_rate, surface, index};

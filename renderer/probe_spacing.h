@@ -33,11 +33,11 @@ struct Spacing {
 };
 
 /// What decides whether two sites may share light.
-struct Place {
+struct ProbePlace {
     Vec3 position, normal, gloss_axis;
     uint32_t kind;
 
-    explicit Place(const Site& site) : position(site.position), normal(site.normal) {
+    explicit ProbePlace(const Site& site) : position(site.position), normal(site.normal) {
         const Launch& launch = site.launch;
         const Scatterer& scatterer = launch.surface.scatterer();
         if (launch.lobe == Lobes::gloss) {
@@ -49,7 +49,7 @@ struct Place {
 
 /// A site chosen as a probe, with the spacing that its surroundings call for.
 struct Probe {
-    Place place;
+    ProbePlace place;
     std::array<Vec3, 3> spacings_per_m;  ///< a symmetric matrix: it turns a step into probe spacings
     float spacings_per_rad;
     float widest_m;
@@ -59,7 +59,7 @@ struct Probe {
     Vec3 in_spacings(Vec3 step_m) const {
         return {dot(spacings_per_m[0], step_m), dot(spacings_per_m[1], step_m), dot(spacings_per_m[2], step_m)};
     }
-    ProbeOffset offset(const Place& from, const Place& to) const {
+    ProbeOffset offset(const ProbePlace& from, const ProbePlace& to) const {
         return {in_spacings(to.position - from.position), (to.normal - from.normal) * spacings_per_rad,
                 (to.gloss_axis - from.gloss_axis) * spacings_per_rad};
     }

@@ -43,7 +43,7 @@ float median_of(std::vector<float> values) {
 }
 
 /// On a plane, 1 / z is linear in the ray's tangents. A second pass leaves out the pixels far from the first plane.
-Wall fit_wall(const std::string& file, const Lens& lens, const Image<float>& z_m) {
+FlatWall fit_wall(const std::string& file, const Lens& lens, const Image<float>& z_m) {
     const size_t stride = std::max<size_t>(1, lens.pixel_count() / 20'000);
     std::vector<double> plane{0, 0, 0};
     double tolerance = INFINITY;
@@ -83,7 +83,7 @@ public:
         light_ = wall_.light(facts.lens, facts.emitter);
     }
 
-    const Wall& wall() const { return wall_; }
+    const FlatWall& wall() const { return wall_; }
 
     /// NaN where a pixel cannot be decoded.
     Image<float> delays_m(const Image<float>& raw) const {
@@ -91,7 +91,7 @@ public:
         for (int y = 0; y < map.height(); ++y) {
             for (int x = 0; x < map.width(); ++x) {
                 const double path_m =
-                    Wall{map.at(x, y)}.seen_along(facts_.lens.ray(x, y), facts_.emitter.offset_m).path_m;
+                    FlatWall{map.at(x, y)}.seen_along(facts_.lens.ray(x, y), facts_.emitter.offset_m).path_m;
                 const double late_m = path_m - light_.returns.path_m[y * map.width() + x];
                 map.at(x, y) = map.at(x, y) > 0 ? std::remainder(late_m, 2 * camera_.decoder.max_range_m) : NAN;
             }
@@ -131,7 +131,7 @@ private:
     const Camera& camera_;
     const WallFacts& facts_;
     Decoder decoder_;
-    Wall wall_;
+    FlatWall wall_;
     Light light_;
 };
 

@@ -57,7 +57,7 @@ NumberTable simulate_photon_transfer(const Camera& camera) {
     return table;
 }
 
-Frames simulate_wall(const Camera& camera, const WallFacts& facts, Wall wall) {
+Frames simulate_wall(const Camera& camera, const WallFacts& facts, FlatWall wall) {
     return {40, static_cast<int>(camera.channels.size()), facts.lens.width, facts.lens.height,
             [=](size_t frame, std::span<float> values) {
                 std::ranges::copy(take(camera, facts.lens, wall.light(facts.lens, facts.emitter), frame).raw.values(),
@@ -82,7 +82,7 @@ TEST(Calibration, PredictsAHiddenCamerasDepthAndNoise) {
 
         double worst_mm = 0, worst_noise = 0;
         for (const double wall_m : {1.1, 2.3, 3.7, 5.2}) {
-            const Light light = Wall{wall_m, 0.4}.light(lens, facts.emitter);
+            const Light light = FlatWall{wall_m, 0.4}.light(lens, facts.emitter);
             // Both go through the base's decoder, which knows none of the errors.
             const auto depths = [&](const Camera& camera) {
                 return decode(base, lens, take(camera, lens, light).clean);

@@ -23,7 +23,7 @@ TEST(Kinect2, DecodesADirectWallWithinAMillimetreOnEverySimdTarget) {
         const Lens lens = camera.lens.value_or(Lens{});
         for_each_simd_target([&] {
             for (const double wall_m : {0.6, 1.25, 1.875, 3.0, 4.4}) {
-                const Light light = Wall{wall_m}.light(lens, camera.emitter.value_or(Emitter{}));
+                const Light light = FlatWall{wall_m}.light(lens, camera.emitter.value_or(Emitter{}));
                 const Image<float> z_m = decode(camera, lens, take(camera, lens, light).clean);
                 for (const float z : z_m.values()) ASSERT_NEAR(z, wall_m, 1e-3) << camera.decoder.type;
             }
@@ -32,7 +32,7 @@ TEST(Kinect2, DecodesADirectWallWithinAMillimetreOnEverySimdTarget) {
     const Camera camera = Camera::load("kinect2");
     const Lens lens = camera.lens.value_or(Lens{});
     for (const double wall_m : {0.6, 1.0, 2.0, 3.0, 4.4}) {
-        const Light light = Wall{wall_m}.light(lens, camera.emitter.value_or(Emitter{}));
+        const Light light = FlatWall{wall_m}.light(lens, camera.emitter.value_or(Emitter{}));
         const Image<float> z_m = decode(camera, lens, take(camera, lens, light).clean);
         const auto [nearest, farthest] = std::ranges::minmax(z_m.values());
         EXPECT_LT(std::max(farthest - wall_m, wall_m - nearest), 1e-3) << wall_m;
@@ -44,7 +44,7 @@ TEST(Kinect2, DecodesADirectWallWithinAMillimetreOnEverySimdTarget) {
 TEST(Kinect2, HasAboutTwoMillimetresOfNoiseAtTwoMetres) {
     const Camera camera = Camera::load("kinect2");
     const Lens lens = camera.lens.value_or(Lens{});
-    const Light light = Wall{2, 0.5}.light(lens, camera.emitter.value_or(Emitter{}));
+    const Light light = FlatWall{2, 0.5}.light(lens, camera.emitter.value_or(Emitter{}));
     const auto noise_m = [&](const Camera& variant) {
         return std::sqrt(Moments(decode(variant, lens, take(variant, lens, light).raw).values()).variance);
     };
@@ -79,7 +79,7 @@ TEST(Kinect2, KdeUnwrapsADarkFarWallThatLf2Loses) {
     const std::string yaml = "extends: kinect2\nlens: {size: [64, 64], fov_x_deg: 10}\ndecoder: {max_z_m: 18, type: ";
     const auto share_right = [&](const Camera& camera) {
         const Lens lens = camera.lens.value_or(Lens{});
-        const Image<float> z_m = decode(camera, lens, take(camera, lens, Wall{11, 0.25}.light(lens, {})).raw);
+        const Image<float> z_m = decode(camera, lens, take(camera, lens, FlatWall{11, 0.25}.light(lens, {})).raw);
         return std::ranges::count_if(z_m.values(), [](float z) { return std::abs(z - 11) < 0.25; }) / 4096.0;
     };
     EXPECT_GT(share_right(camera_from(yaml + "kde}")), std::max(0.9, share_right(camera_from(yaml + "lf2}")) + 0.2));
