@@ -81,7 +81,7 @@ def test_a_sweep_gives_the_same_camera_however_it_was_saved(calibrate, save):
         (sweep_text().replace(",", ";") + "1e-7;1,200;2;3;4\n", "decimal comma"),
         (sweep_text().encode("utf-16"), "UTF-8"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_a_bad_sweep_is_refused_with_what_is_missing(calibrate, tmp_path, text, cause):
     assert cause in calibrate("--sweep", text, refused=True)
