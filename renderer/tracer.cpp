@@ -19,6 +19,8 @@ namespace {
 /// Smaller meshes are copied for each use, since rays pay to enter an instance.
 constexpr size_t least_instanced_triangles = 512;
 constexpr size_t packet_size = 16;
+/// A lens or emitter that lies exactly on a surface must not meet it: light at no distance is infinite.
+constexpr float least_distance_m = 1e-7F;
 
 #if RTC_VERSION_MAJOR >= 4
 void intersect(RTCScene scene, RTCRayHit& ray) { rtcIntersect1(scene, &ray); }
@@ -40,7 +42,7 @@ void occlude(const int* valid, RTCScene scene, RTCRay16& rays) { rtcOccluded16(v
 
 RTCRay to_embree(const Ray& ray) {
     const auto& [from, along, reach_m] = ray;
-    return {from.x, from.y, from.z, 0, along.x, along.y, along.z, 0, reach_m, UINT32_MAX, 0, 0};
+    return {from.x, from.y, from.z, least_distance_m, along.x, along.y, along.z, 0, reach_m, UINT32_MAX, 0, 0};
 }
 
 /// Returns how many of the rays fit.
@@ -50,7 +52,8 @@ size_t fill_packet(std::span<const Ray> rays, RTCRay16& packet, int* valid) {
         valid[lane] = lane < rays.size() ? -1 : 0;
         std::tie(packet.org_x[lane], packet.org_y[lane], packet.org_z[lane]) = std::tuple(from.x, from.y, from.z);
         std::tie(packet.dir_x[lane], packet.dir_y[lane], packet.dir_z[lane]) = std::tuple(along.x, along.y, along.z);
-        std::tie(packet.tnear[lane], packet.tfar[lane], packet.time[lane]) = std::tuple(0.0F, reach_m, 0.0F);
+        std::tie(packet.tnear[lane], packet.tfar[lane], packet.time[lane]) =
+            std::tuple(least_distance_m, reach_m, 0.0F);
         std::tie(packet.mask[lane], packet.id[lane], packet.flags[lane]) = std::tuple(UINT32_MAX, 0U, 0U);
     }
     return std::min(packet_size, rays.size());

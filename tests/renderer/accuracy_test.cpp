@@ -222,6 +222,17 @@ TEST(Accuracy, ThreadsChangeNoBitAndSimdTargetsAgree) {
     });
 }
 
+TEST(Accuracy, ALensOrEmitterExactlyOnASurfaceGivesFiniteLight) {
+    for (const char* placing : {"objects: [{box: {center_m: [0, -1, 0], size_m: [2, 2, 2]}}]",
+                                "emitter: {offset_m: [0, 1, 0]}\nobjects: [{box: {size_m: [2, 2, 2]}}]",
+                                "objects: [{sphere: {center_m: [0, 0, 1], radius_m: 1}}]"}) {
+        const Transient transient = render(parse_scene(view_along_z(16, 16, 70) + placing), {.noise_mm = 16});
+        const double radiance = total_phasor(reduce_to_phasors(transient.light, std::array{0.0}), 0, 8, 4).real();
+        EXPECT_TRUE(radiance > 0 && radiance < 10) << placing << radiance;
+        EXPECT_LT(transient.report.noise_mm[0], 100) << placing;
+    }
+}
+
 TEST(Accuracy, AnEmptyViewAndImpossibleOptionsAreHandled) {
     const Scene scene = parse_scene(view_along_z(4, 4, 60) + "objects: [" + wall_at(-1, "{}") + "]");
     for (const bool unbiased : {false, true}) {
