@@ -163,7 +163,10 @@ NumberTable NumberTable::load(const std::filesystem::path& path) {
     if (first != lines.begin()) {  // a first row whose first number is spoilt must not pass for a title
         const std::vector<std::string_view> above = split_cells((first - 1)->text, separator);
         const bool is_row = first_width > 1 && above.size() == first_width && count_numbers(above) + 1 == first_width;
-        if (is_row && !header.empty() && plain_name(above[0]) != header[0] && !above[0].starts_with('#')) {
+        const auto is_name = [&](std::string_view cell) {
+            return cell.find_first_of("0123456789") != 0 && plain_name(cell) == header[0];
+        };
+        if (is_row && !header.empty() && !is_name(above[0]) && !above[0].starts_with('#')) {
             reject("{}:{}: \"{}\" is not a number", table.file, (first - 1)->number, above[0]);
         }
     }
