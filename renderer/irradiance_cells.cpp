@@ -13,7 +13,8 @@ constexpr double size_per_distance = 0.1;     // of the median distance from a p
 constexpr float least_distance_cells = 2.5F;  // nearer than this, a cell's blur would show
 constexpr int least_paths_per_seed = 8;
 constexpr size_t least_seeds = 2;
-constexpr double most_seeds = 1 << 20;
+/// Seeds follow the effort, not the pixels: more would only add cells that few paths reach.
+constexpr double seeds_per_effort = 2e5, most_seeds = 1 << 20;
 constexpr int bounces_at_cell = 2;
 
 struct Seed {
@@ -61,7 +62,8 @@ IrradianceCells::IrradianceCells(const Stage& stage, std::span<const Launch> pro
                                  double paths, double effort, RandomKey key, const ProgressListener& listener)
     : stage_(stage) {
     if (stage.scene.limits.max_bounces <= bounces_at_cell || paths < 1) return;
-    const double seed_count = std::min(paths / least_paths_per_seed, most_seeds);
+    const double seed_count =
+        std::min({paths / least_paths_per_seed, seeds_per_effort * std::max(effort, 1.0), most_seeds});
     paths_per_seed_ = 2 * std::lrint(paths / seed_count / 2);
     std::vector<Seed> seeds = sow(stage, probes, importance, seed_count, key.with("seeds"));
     if (seeds.empty()) return;
