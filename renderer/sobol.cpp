@@ -1,6 +1,5 @@
 #include "renderer/sobol.h"
 
-#include <algorithm>
 #include <array>
 #include <bit>
 
@@ -8,8 +7,7 @@
 #define HWY_TARGET_INCLUDE "renderer/sobol.cpp"
 #include <hwy/foreach_target.h>
 // After foreach_target.h, which compiles this file once for each instruction set.
-#include <hwy/contrib/math/math-inl.h>
-#include <hwy/highway.h>
+#include "core/simd-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace echolux::HWY_NAMESPACE {
@@ -71,24 +69,20 @@ hn::Vec<Floats> to_fraction(hn::Vec<Words> digits) {
     return hn::Mul(hn::ConvertTo(Floats(), top), hn::Set(Floats(), 0x1p-24F));
 }
 
-void store_within(hn::Vec<Floats> values, float* row, int column, int count) {
-    hn::BlendedStore(values, hn::FirstN(Floats(), count - column), Floats(), row + column);
-}
-
 Image<float> make_points(RandomKey key, uint32_t first, int count, int dimensions) {
     const Words d;
     auto points = Image<float>::unset(count, dimensions);
     const int index_bits = std::bit_width(first + count - 1);
     for (int dimension = 0; dimension < dimensions; ++dimension) {
         const uint64_t seed = key.with(dimension).bits();
-        for (int column = 0; column < count; column += hn::Lanes(d)) {
-            const auto index = hn::Iota(d, first + column);
+        for (simd::Cursor column{static_cast<size_t>(count)}; column; ++column) {
+            const auto index = hn::Iota(d, first + column.at);
             auto digits = hn::Zero(d);
             for (int bit = 0; bit < index_bits; ++bit) {
                 const auto is_set = hn::TestBit(index, hn::Set(d, 1U << bit));
                 digits = hn::Xor(digits, hn::IfThenElseZero(is_set, hn::Set(d, generators[dimension][bit])));
             }
-            store_within(to_fraction(scramble(digits, seed)), points.row(dimension), column, count);
+            column.store(to_fraction(scramble(digits, seed)), points.row(dimension));
         }
     }
     return points;
@@ -98,12 +92,10 @@ Image<float> make_turns(const Image<float>& points, int row) {
     const Floats d;
     const int count = points.width();
     auto turns = Image<float>::unset(count, 2);
-    for (int column = 0; column < count; column += hn::Lanes(d)) {
-        float padded[hn::MaxLanes(d)] = {};
-        std::copy_n(points.row(row) + column, std::min<int>(hn::Lanes(d), count - column), padded);
-        const auto angle_rad = hn::Mul(hn::LoadU(d, padded), hn::Set(d, 2 * pi_f));
-        store_within(hn::Cos(d, angle_rad), turns.row(0), column, count);
-        store_within(hn::Sin(d, angle_rad), turns.row(1), column, count);
+    for (simd::Cursor column{static_cast<size_t>(count)}; column; ++column) {
+        const auto angle_rad = hn::Mul(column.load(points.row(row)), hn::Set(d, 2 * pi_f));
+        column.store(hn::Cos(d, angle_rad), turns.row(0));
+        column.store(hn::Sin(d, angle_rad), turns.row(1));
     }
     return turns;
 }
