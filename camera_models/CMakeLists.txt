@@ -40,3 +40,5 @@ add_library(echolux_camera_models STATIC
 )
 target_link_libraries(echolux_camera_models PUBLIC echolux_core
     PRIVATE Eigen3::Eigen $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp>)
+
+add_subdirectory(disparity)

@@ -1,0 +1,3 @@
+target_sources(echolux_camera_models PRIVATE
+    options.cpp
+)

@@ -1,0 +1,7 @@
+#pragma once
+
+namespace echolux {
+
+inline constexpr int max_filter_radius_px = 20;
+
+}  // namespace echolux
