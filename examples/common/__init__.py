@@ -1,0 +1,1 @@
+"""What all the learners share: their data, the training loop, network parts and pictures."""
