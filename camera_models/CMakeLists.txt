@@ -24,6 +24,9 @@ add_library(echolux_camera_models STATIC
     files/camera_file.cpp
     files/raw_frames.cpp
     files/table.cpp
+    lenslet/lattice.cpp
+    lenslet/light_field_camera.cpp
+    lenslet/vignetting.cpp
     sensor/readout.cpp
     sensor/sensor.cpp
     tof/code.cpp

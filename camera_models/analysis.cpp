@@ -12,6 +12,7 @@ constexpr double pinhole_deg = 1e-3;
 const Lens one_pixel = Lens::from_fov(1, 1, pinhole_deg);
 
 Camera central_pixel(const Camera& camera) {
+    camera.require_time_of_flight("analyze");
     Camera pixel = camera.changed(std::string("lens: {size: [1, 1], fov_x_deg: 1e-3}\nmaps: none\npattern: none\n") +
                                   (camera.spad ? "zones: none\n" : "optics: {aperture_m: 0}\n"));
     pixel.decoder.bilateral_filter = pixel.decoder.edge_filter = false;

@@ -1,6 +1,8 @@
 #include "camera_models/camera.h"
 
 #include "camera_models/files/camera_file.h"
+#include "camera_models/lenslet/light_field_camera.h"
+#include "core/error.h"
 #include "core/presets.h"
 
 namespace echolux {
@@ -26,12 +28,6 @@ void read_spad(const Config& config, Camera& camera) {
     camera.coding.two_taps = false;
 }
 
-struct CameraKind {
-    std::string_view name;
-    void (*read)(const Config&, Camera&);
-};
-constexpr CameraKind camera_kinds[] = {{"itof", read_itof}, {"spad", read_spad}};
-
 std::optional<Emitter> read_emitter(const Config& emitter) {
     if (!emitter.find("offset_m") && !emitter.find("cone_deg")) return std::nullopt;
     return Emitter{emitter.vector_or("offset_m", {}, {-100, 100}), emitter.number_or("cone_deg", 360, {0, 360, true})};
@@ -50,18 +46,43 @@ void read_maps(const Config& maps, Camera& camera) {
     camera.delay_map_m = read("delay_m", {-1000, 1000});
 }
 
+template <void (*ReadChannels)(const Config&, Camera&)>
+void read_time_of_flight(const Config& config, Camera& camera) {
+    camera.settings = SettingRanges::from_config(config);
+    if (const auto emitter = find_unless_none(config, "emitter")) camera.emitter = read_emitter(*emitter);
+    ReadChannels(config, camera);
+    if (const auto sensor = find_unless_none(config, "sensor"))
+        camera.sensor = Sensor::from_config(*sensor, camera.coding.two_taps);
+    if (const auto maps = find_unless_none(config, "maps")) read_maps(*maps, camera);
+    camera.decoder = DecoderOptions::from_config(config.section("decoder"), camera);
+}
+
+void read_light_field(const Config& config, Camera& camera) {
+    camera.light_field = std::make_shared<const LightFieldCamera>(LightFieldCamera::from_config(config));
+    camera.settings = SettingRanges::from_light_field_config(config);
+    const auto sensor = find_unless_none(config, "sensor");
+    if (!sensor) return;
+    camera.sensor = Sensor::from_config(*sensor, false);
+    if (!find_unless_none(*sensor, "white_dn")) sensor->fail("needs white_dn, the counts that a white scene gives");
+    if (camera.sensor->adc && camera.settings.high.offset_dn >= camera.sensor->adc->high_dn)
+        (*sensor)["adc"].fail("ends below the black level, offset_dn");
+}
+
+struct CameraKind {
+    std::string_view name;
+    void (*read)(const Config&, Camera&);
+};
+constexpr CameraKind camera_kinds[] = {{"itof", read_time_of_flight<read_itof>},
+                                       {"spad", read_time_of_flight<read_spad>},
+                                       {"light_field", read_light_field}};
+
 Camera read_camera(const CameraFile& file) {
     const Config& settings = file.settings();
     const CameraKind& kind = settings["type"].row_of(camera_kinds);
-    Camera camera{.settings = SettingRanges::from_config(settings)};
+    Camera camera;
     settings.text_or("description", "");
     if (const auto lens = find_unless_none(settings, "lens")) camera.lens = Lens::from_config(*lens);
-    if (const auto emitter = find_unless_none(settings, "emitter")) camera.emitter = read_emitter(*emitter);
     kind.read(settings, camera);
-    if (const auto sensor = find_unless_none(settings, "sensor"))
-        camera.sensor = Sensor::from_config(*sensor, camera.coding.two_taps);
-    if (const auto maps = find_unless_none(settings, "maps")) read_maps(*maps, camera);
-    camera.decoder = DecoderOptions::from_config(settings.section("decoder"), camera);
     settings.reject_unread();
     camera.yaml = file.to_yaml();
     return camera;
@@ -78,6 +99,10 @@ Camera Camera::from_config(const Config& config) { return read_camera(CameraFile
 Camera Camera::changed(std::string_view changes_yaml) const {
     return read_camera(
         CameraFile({Config::parse(yaml, "the base camera"), Config::parse(changes_yaml, "the changed camera")}));
+}
+
+void Camera::require_time_of_flight(std::string_view task) const {
+    if (light_field) reject("{} needs a time-of-flight camera, but this one is of type light_field", task);
 }
 
 std::optional<Lens> Camera::render_lens() const {

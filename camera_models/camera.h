@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -18,6 +19,8 @@
 
 namespace echolux {
 
+struct LightFieldCamera;
+
 /// One raw image of a frame.
 struct Channel {
     double frequency_hz = 0;  ///< of the modulation, or of the pulses
@@ -28,6 +31,9 @@ struct Channel {
 /// A time-of-flight camera, as docs/cameras.md describes its file. It is plain data, which any thread may read:
 ///
 ///     Light --reduce_light--> Signal --(texture, motion, resampling)--> --Shot--> raw --Decoder--> z
+///
+/// A light-field camera has `light_field` and no channels. Its `lens` is the centre view's, and of the rest it uses
+/// only `sensor` and `settings`.
 struct Camera {
     /// A preset's name, or a YAML file relative to `folder`.
     static Camera load(std::string_view name, const std::filesystem::path& folder = {});
@@ -48,7 +54,10 @@ struct Camera {
     Image<float> delay_map_m;     ///< each pixel's measured extra path, or empty
     double aperture_m = 0, focus_m = 1;
     DecoderOptions decoder;
+    std::shared_ptr<const LightFieldCamera> light_field;
 
+    /// Throws an InputError for a light-field camera. `task` is the sentence's subject, such as "analyze".
+    void require_time_of_flight(std::string_view task) const;
     /// Whether `raw` is int16.
     bool has_adc() const { return sensor && sensor->adc; }
     /// The lens to render through: a SPAD's zones need many rays each.

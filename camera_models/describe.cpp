@@ -2,6 +2,7 @@
 
 #include "camera_models/camera.h"
 #include "camera_models/files/camera_file.h"
+#include "camera_models/lenslet/light_field_camera.h"
 
 namespace echolux {
 namespace {
@@ -36,13 +37,37 @@ std::string describe_channels(const Camera& camera) {
     return text;
 }
 
+std::string describe_time_of_flight(const Camera& camera) {
+    return fmt::format("{}\nThe {} decoder reaches {:.2f} m of range. ", describe_channels(camera), camera.decoder.type,
+                       camera.decoder.max_range_m);
+}
+
+std::string describe_light_field(const Camera& camera, const LightFieldCamera& light_field) {
+    const ViewGrid& grid = light_field.grid;
+    std::string text = fmt::format("{}x{} views, {:g} mm apart, of ", grid.rows, grid.columns, grid.baseline_m * 1e3);
+    if (const auto& lens = camera.lens) {
+        const auto at = [&](double z_m) { return grid.disparity_px(z_m, lens->fx_px); };
+        text += fmt::format("{}x{} pixels.\nDisparity is {:.3g} px at 0.5 m, {:.3g} at 2 m and {:.3g} at infinity.\n",
+                            lens->width, lens->height, at(0.5), at(2), at(INFINITY));
+    } else {
+        text += "the size that it is given.\n";
+    }
+    if (!light_field.lenslets) return text + "It is an ideal array of cameras. ";
+    if (camera.lens) {
+        const Lattice lattice(light_field.lenslets->array, camera.lens->width, camera.lens->height);
+        text += fmt::format("{} lenslets cover {}x{} pixels. ", lattice.centres().size(), lattice.width(),
+                            lattice.height());
+    }
+    return text;
+}
+
 }  // namespace
 
 std::string describe(const Camera& camera) {
     const Config config = Config::parse(camera.yaml, "the camera");
-    std::string text = config.text_or("description", "A time-of-flight camera") + "\n\n" + describe_channels(camera);
-    text +=
-        fmt::format("\nThe {} decoder reaches {:.2f} m of range. ", camera.decoder.type, camera.decoder.max_range_m);
+    std::string text =
+        config.text_or("description", camera.light_field ? "A light-field camera" : "A time-of-flight camera") + "\n\n";
+    text += camera.light_field ? describe_light_field(camera, *camera.light_field) : describe_time_of_flight(camera);
     text += camera.sensor ? fmt::format("Raw values are {} counts.\n\n", camera.has_adc() ? "int16" : "float32")
                           : "It has no sensor, so raw values are radiances with no noise.\n\n";
     for (const auto& [key, value] : list_values(config.without("provenance").without("description").without("type"))) {

@@ -7,10 +7,13 @@
 namespace echolux {
 namespace {
 
+enum class Cameras { time_of_flight, light_field, all };
+
 struct Setting {
     std::string_view section, key;
     double Settings::* member;
     Bounds bounds;
+    Cameras cameras = Cameras::time_of_flight;
 
     std::string name() const { return section.empty() ? std::string(key) : fmt::format("{}.{}", section, key); }
 };
@@ -35,10 +38,11 @@ constexpr Setting table[] = {
     {"sensor", "pixel_pitch_m", &Settings::pixel_pitch_m, above_zero_to(0.01)},
     {"sensor", "quantum_efficiency", &Settings::quantum_efficiency, above_zero_to(1)},
     {"sensor", "dark_current_e_s", &Settings::dark_current_e_s, up_to(1e12)},
-    {"sensor", "read_noise_e", &Settings::read_noise_e, up_to(1e6)},
+    {"sensor", "read_noise_e", &Settings::read_noise_e, up_to(1e6), Cameras::all},
     {"sensor", "full_well_e", &Settings::full_well_e, {1, 1e12}},
-    {"sensor", "gain_dn_e", &Settings::gain_dn_e, above_zero_to(1e6)},
-    {"sensor", "offset_dn", &Settings::offset_dn, within(1e9)},
+    {"sensor", "gain_dn_e", &Settings::gain_dn_e, above_zero_to(1e6), Cameras::all},
+    {"sensor", "offset_dn", &Settings::offset_dn, within(1e9), Cameras::all},
+    {"sensor", "white_dn", &Settings::white_dn, {1e-3, 1e9}, Cameras::light_field},
     {"sensor", "tap_mismatch", &Settings::tap_mismatch, within(1)},
     {"pattern", "seed", &Settings::pattern_seed, up_to(1e15)},
     {"pattern", "delay_s", &Settings::pattern_delay_s, up_to(1e-6)},
@@ -53,17 +57,10 @@ constexpr Setting table[] = {
     {"interference", "detuning_hz", &Settings::interference_detuning_hz, within(1e10)},
 };
 
-}  // namespace
-
-double Settings::electrons_per_radiance() const {
-    constexpr double planck_j_s = 6.62607015e-34;
-    const double etendue_m2_sr = square(pixel_pitch_m) * pi / (4 * square(f_number));
-    return etendue_m2_sr * exposure_s * quantum_efficiency * wavelength_m / (planck_j_s * speed_of_light_m_s);
-}
-
-SettingRanges SettingRanges::from_config(const Config& camera) {
+SettingRanges read_ranges(const Config& camera, Cameras kind) {
     SettingRanges ranges;
     for (const Setting& setting : table) {
+        if (setting.cameras != kind && setting.cameras != Cameras::all) continue;
         const auto section = setting.section.empty() ? camera : find_unless_none(camera, setting.section);
         const auto value = section ? find_unless_none(*section, setting.key) : std::nullopt;
         if (!value) continue;
@@ -73,6 +70,20 @@ SettingRanges SettingRanges::from_config(const Config& camera) {
         if (low > high) value->fail("a range is [lowest, highest]");
     }
     return ranges;
+}
+
+}  // namespace
+
+double Settings::electrons_per_radiance() const {
+    constexpr double planck_j_s = 6.62607015e-34;
+    const double etendue_m2_sr = square(pixel_pitch_m) * pi / (4 * square(f_number));
+    return etendue_m2_sr * exposure_s * quantum_efficiency * wavelength_m / (planck_j_s * speed_of_light_m_s);
+}
+
+SettingRanges SettingRanges::from_config(const Config& camera) { return read_ranges(camera, Cameras::time_of_flight); }
+
+SettingRanges SettingRanges::from_light_field_config(const Config& camera) {
+    return read_ranges(camera, Cameras::light_field);
 }
 
 Settings SettingRanges::middle() const {

@@ -17,7 +17,7 @@ struct Settings {
     double f_number = 1.4, falloff_power = 0, blur_px = 0, scattering = 0, scattering_radius_px = 0;
     double exposure_s = 1e-3, pixel_pitch_m = 10e-6, quantum_efficiency = 0.5, dark_current_e_s = 0;
     double read_noise_e = 0, full_well_e = std::numeric_limits<float>::max(), gain_dn_e = 1, offset_dn = 0;
-    double tap_mismatch = 0;
+    double tap_mismatch = 0, white_dn = 1;
     double pattern_seed = 0, pattern_delay_s = 0, pattern_smooth_delay_s = 0, pattern_gain = 0, pattern_offset_dn = 0;
     double sensor_rise_k = 0, sensor_drift_s_k = 0, emitter_rise_k = 0, emitter_drift_s_k = 0;
     double interference_power = 0, interference_detuning_hz = 0;
@@ -30,6 +30,8 @@ struct SettingRanges {
     Settings low, high;
 
     static SettingRanges from_config(const Config& camera);
+    /// Reads only the keys that a light-field camera has.
+    static SettingRanges from_light_field_config(const Config& camera);
 
     Settings middle() const;
     /// Uniform in each range, and independent of which other settings are ranges.

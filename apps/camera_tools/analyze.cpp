@@ -161,6 +161,7 @@ void analyze_command(CommandLine& line) {
     OutputWithPlot output(output_path, plot_path, names);
     std::vector<Camera> cameras(names.size());
     std::ranges::transform(names, cameras.begin(), [](const auto& name) { return Camera::load(name.string()); });
+    for (const Camera& camera : cameras) camera.require_time_of_flight("analyze");
     if (variables[0].values.empty()) variables[0].values = common_ranges_m(cameras);
     std::vector<Study> studies;
     for (size_t index = 0; index < cameras.size(); ++index) {

@@ -80,6 +80,7 @@ void calibrate_command(CommandLine& line) {
         reject("--wall-z-m and --wall-albedo describe a --flat-field, but none is given");
 
     Camera camera = Camera::load(base);
+    camera.require_time_of_flight("each of --sweep, --photon-transfer and --flat-field");
     OutputWithPlot output(output_path, plot_path, {base, sweep, photon_transfer, flat_field});
     Figure figure{"Calibration of " + output_path.filename().string()};
     std::string report;

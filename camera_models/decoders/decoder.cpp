@@ -135,6 +135,7 @@ Decoder::Function decode_by_pixel(FrameGeometry geometry, PathFinder find_paths)
 
 Decoder::Decoder(const Camera& camera, const Lens& lens, const Emitter& emitter)
     : pixels_(lens.pixel_count()), channels_(camera.channels.size()) {
+    camera.require_time_of_flight("decoding raw channels");
     require_maps_fit(camera, lens);
     decode_ = kind_named(camera.decoder.type).make(camera, FrameGeometry(camera, lens, emitter));
 }

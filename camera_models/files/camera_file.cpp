@@ -46,7 +46,8 @@ struct FileSetting {
 };
 constexpr FileSetting file_settings[] = {{"code", "light", columns_yaml},        {"code", "demodulation", columns_yaml},
                                          {"code", "correlations", columns_yaml}, {"code", "pulse", columns_yaml},
-                                         {"maps", "vignetting", image_yaml},     {"maps", "delay_m", image_yaml}};
+                                         {"maps", "vignetting", image_yaml},     {"maps", "delay_m", image_yaml},
+                                         {"vignetting", "maps", image_yaml}};
 
 Config with_files_read(Config config) {
     for (const auto& [section, key, to_yaml] : file_settings) {
@@ -66,6 +67,11 @@ Config without_replaced(Config base, const Config& file) {
         if (file.has(block) && file[block].has("type")) base = base.without(block);
     }
     if (file.has("lens")) base = base.without("lens");
+    if (file.has("lenslets") && !find_unless_none(file, "lenslets"))
+        base = base.without("vignetting").without("bayer").without("sensor");
+    if (file.has("vignetting") && base.has("vignetting") &&
+        (file["vignetting"].has("maps") || base["vignetting"].has("maps")))
+        base = base.without("vignetting");
     if (file.has("phases") || file.has("phases_deg")) base = base.without("phases").without("phases_deg");
     for (const std::string_view key : {"frequencies_hz", "phases", "phases_deg", "code"}) {
         if (file.has(key)) base = base.without("decoder");

@@ -143,6 +143,7 @@ Frames with_channels_first(Frames frames, bool undo_row_signs) {
 }  // namespace
 
 Frames open_raw_frames(const std::filesystem::path& path, const Camera& camera) {
+    camera.require_time_of_flight("decoding raw channels");
     const Shape flat_shape{424, 512, 9};
     const std::string head = read_head(path);
     const bool is_flat = !head.starts_with("\x93NUMPY") && !head.starts_with("\x89HDF") &&

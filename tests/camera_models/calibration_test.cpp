@@ -241,7 +241,6 @@ TEST(Analysis, CountsSaturationAndWrongUnwrapping) {
 
 TEST(CameraFiles, EveryPresetNamesItsSourcesAndReloadsFromItsResolvedText) {
     for (const std::string_view name : preset_names("cameras")) {
-        if (load_preset_or_file("cameras", name).text_or("type", "") == "lenslet") continue;
         const Camera camera = Camera::load(name);
         EXPECT_EQ(describe(camera).find("no source given"), std::string::npos) << describe(camera);
         EXPECT_EQ(camera_from(camera.yaml).yaml, camera.yaml);
