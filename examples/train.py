@@ -14,6 +14,9 @@ import echolux
 
 MODELS = {
     "tof2net": "floor calibration and bed localisation from a 160x120 ToF camera",
+    "fusenet": "RGB-D segmentation with two encoders",
+    "flownet": "optical flow, in simple and correlation forms",
+    "poselstm": "the camera's pose in one room",
 }
 
 # Factors on each model's own sizes.

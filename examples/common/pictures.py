@@ -26,7 +26,7 @@ def grid(rows: list[list[Panel]]) -> Figure:
     height, width = rows[0][0].image.shape[:2]
     size = _PANEL_INCHES * len(rows[0]), _PANEL_INCHES * len(rows) * height / width + 0.8
     figure = Figure(size, dpi=100, layout="constrained")
-    places: Any = figure.subplots(len(rows), len(rows[0]), squeeze=False)
+    places = figure.subplots(len(rows), len(rows[0]), squeeze=False)
     for row, column in np.ndindex(places.shape):
         panel, axes = rows[row][column], places[row, column]
         low, high = panel.limits or (None, None)

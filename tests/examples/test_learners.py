@@ -6,11 +6,23 @@ from pathlib import Path
 
 import pytest
 
+import echolux
+
 torch = pytest.importorskip("torch")
 
 import train  # noqa: E402
 from common import data  # noqa: E402
 from common.job import Job  # noqa: E402
+
+
+@pytest.fixture(scope="module", autouse=True)
+def one_thread():
+    """Batches this small gain nothing from more, and OpenMP's waiting is costly on a busy machine."""
+    before = torch.get_num_threads()
+    torch.set_num_threads(1)
+    yield
+    torch.set_num_threads(before)
+    echolux.set_threads(0)
 
 
 @pytest.fixture(scope="module")
