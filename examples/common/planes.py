@@ -61,16 +61,15 @@ def fit_plane(points_m: Tensor, usual: Tensor | None = None, tolerance_m: float 
 def register_rectangle(points_m: Tensor, floor: Tensor, size_m: tuple[float, float]) -> Tensor:
     """The corners, on the floor and in the camera frame, of the rectangle that covers most of the points.
 
-    The first guess is the points' main axis and middle. Angles and places around it are then all tried.
+    Every angle is tried, since a half-hidden bed's main axis misleads, and every place near the points' middle.
     """
     rotation, half_m = floor_from_camera(floor), torch.tensor(size_m) / 2
     # One point for each 5 cm cell, so that near parts, which have more pixels, weigh no more.
     flat_m = (points_m @ rotation[:2].T * 20).round().unique(dim=0) / 20
-    x, y = torch.linalg.eigh(flat_m.T.cov(correction=0)).eigenvectors[:, 1]
-    angles = torch.atan2(y, x) + torch.linspace(-30, 30, 21).deg2rad()
+    angles = torch.arange(0, 180, 3).deg2rad()
     axes = torch.stack([angles.cos(), angles.sin(), -angles.sin(), angles.cos()], 1).view(-1, 2, 2)
     along_m = axes @ flat_m.T
-    centres_m = (along_m.amin(2) + along_m.amax(2))[..., None] / 2 + torch.linspace(-0.5, 0.5, 21)
+    centres_m = along_m.median(2, keepdim=True).values + torch.linspace(-1.2, 1.2, 49)
     # A soft edge centres the rectangle on points that fit inside it with room to spare.
     inside = ((half_m[:, None, None] - (along_m[:, :, None] - centres_m[..., None]).abs()) / 0.05).sigmoid()
     covered = inside[:, 0] @ inside[:, 1].mT

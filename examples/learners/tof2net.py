@@ -4,7 +4,6 @@ One network segments the floor, and a plane through those points calibrates the 
 levelled normals, and segments the bed. A rectangle is then registered to the bed's points.
 """
 
-import cv2
 import numpy as np
 import torch
 from torch import Tensor
@@ -19,6 +18,7 @@ from common.planes import fit_plane, levelled, normals, points_from, rectangle_i
 
 FLOOR, BED = 2, 4  # NYU-40 classes
 BED_SIZE_M = 2.17, 1.05
+FLOOR_STEPS, BED_STEPS = 600, 1200
 
 
 def read(job: Job, split: str) -> Batch:
@@ -32,30 +32,32 @@ def read(job: Job, split: str) -> Batch:
 
 
 def by_position(scenes: Batch) -> Tensor:
-    return torch.cat([scenes["points_m"], scenes["intensity"]], 1)
+    return torch.cat([scenes["intensity"], scenes["points_m"], normals(scenes["points_m"])], 1)
 
 
 def by_height(scenes: Batch, floors: Tensor) -> Tensor:
     points_m = levelled(scenes["points_m"], floors) * (scenes["points_m"][:, 2:] > 0)
-    return torch.cat([normals(points_m), 2 * points_m[:, 2:], scenes["intensity"]], 1)
+    return torch.cat([scenes["intensity"], normals(points_m), 2 * points_m[:, 2:]], 1)
 
 
-def segment(job: Job, stage: str, train: Tensor, truth: Tensor, held_out: Tensor, steps: int) -> list[Tensor]:
-    """Trains on images whose first channel points right, and gives the masks of both sets."""
-    network = UNet(train.shape[1], 1, [job.width(width) for width in (16, 32, 48, 64)], stride=2)
+def segment(
+    job: Job, stage: str, inputs: list[Tensor], rightward: list[int], truth: Tensor, steps: int
+) -> list[Tensor]:
+    """Trains on the first set of inputs, and gives the masks of every set. A mirror negates `rightward` channels."""
+    network = UNet(inputs[0].shape[1], 1, [job.width(width) for width in (16, 32, 48, 64)], stride=2)
 
     def draw() -> Batch:
-        batch = data.pick({"inputs": train, "truth": truth}, job.batch(8))
+        batch = data.pick({"images": inputs[0], "truth": truth}, job.batch(8))
         if torch.rand(()) < 0.5:
             batch = {name: values.flip(-1) for name, values in batch.items()}
-            batch["inputs"][:, 0] *= -1
+            batch["images"][:, rightward] *= -1
         return batch
 
     def loss(batch: Batch) -> Tensor:
-        return functional.binary_cross_entropy_with_logits(network(batch["inputs"])[:, 0], batch["truth"].float())
+        return functional.binary_cross_entropy_with_logits(network(batch["images"])[:, 0], batch["truth"].float())
 
-    job.fit(stage, network, draw, loss, steps=steps, learning_rate=6e-3, share=steps / 3000)
-    return [job.predict(lambda batch: network(batch["x"])[:, 0] > 0, {"x": inputs}) for inputs in (train, held_out)]
+    job.fit(stage, network, draw, loss, steps=steps, learning_rate=6e-3, share=steps / (FLOOR_STEPS + 2 * BED_STEPS))
+    return [job.predict(lambda batch: network(batch["images"])[:, 0] > 0, {"images": images}) for images in inputs]
 
 
 def find_floors(scenes: Batch, masks: Tensor, mounting: Tensor | None = None) -> Tensor:
@@ -65,13 +67,12 @@ def find_floors(scenes: Batch, masks: Tensor, mounting: Tensor | None = None) ->
 
 
 def locate_bed(scenes: Batch, index: int, mask: Tensor, floor: Tensor) -> float:
-    """Registers a rectangle to the mask's largest part. Gives its IoU, seen from above, with the nearest true bed."""
-    _, parts = cv2.connectedComponents((mask & (scenes["decoded_z_m"][index] > 0)).numpy().astype(np.uint8))
+    """Registers a rectangle to the mask's points. Gives its IoU, seen from above, with the nearest true bed."""
+    points_m = scenes["points_m"][index][:, mask & (scenes["decoded_z_m"][index] > 0)].T
     beds = scenes["camera_from_box"][index][scenes["box_class"][index] == BED]
-    if not parts.any() or not len(beds):
+    if not len(points_m) or not len(beds):
         return 0
-    largest = torch.from_numpy(parts == np.bincount(parts[parts > 0]).argmax())
-    corners_m = register_rectangle(scenes["points_m"][index][:, largest].T, floor, BED_SIZE_M)
+    corners_m = register_rectangle(points_m, floor, BED_SIZE_M)
     footprint = torch.tensor([[-1.0, -1, -1, 1], [1, -1, -1, 1], [1, -1, 1, 1], [-1, -1, 1, 1]])
     return max(rectangle_iou(corners_m, footprint @ bed[:3].T, scenes["floor_plane"][index]) for bed in beds)
 
@@ -83,21 +84,20 @@ def iou(found: Tensor, truth: Tensor) -> float:
 def run(job: Job) -> Result:
     train, test = read(job, "train"), read(job, job.split)
     true_floor, true_bed = test["nyu40_class"] == FLOOR, test["nyu40_class"] == BED
+    mounting, known_beds = train["floor_plane"], train["nyu40_class"] == BED
 
-    positions = by_position(train), by_position(test)
-    known_floor, floor = segment(job, "floor", positions[0], train["nyu40_class"] == FLOOR, positions[1], 600)
+    positions = [by_position(train), by_position(test)]
+    train_floor, floor = segment(job, "floor", positions, [1, 4], train["nyu40_class"] == FLOOR, FLOOR_STEPS)
     planes = {
         "RANSAC, largest plane": find_floors(test, torch.ones_like(floor)),
-        "RANSAC, known mounting": find_floors(test, torch.ones_like(floor), train["floor_plane"]),
-        "ToF2Net": find_floors(test, floor, train["floor_plane"]),
+        "RANSAC, known mounting": find_floors(test, torch.ones_like(floor), mounting),
+        "ToF2Net": find_floors(test, floor, mounting),
+        "the floor's true pixels": find_floors(test, true_floor, mounting),  # the error of the depth alone
     }
-    heights = (
-        by_height(train, find_floors(train, known_floor, train["floor_plane"])),
-        by_height(test, planes["ToF2Net"]),
-    )
+    heights = [by_height(train, find_floors(train, train_floor, mounting)), by_height(test, planes["ToF2Net"])]
     beds = {
-        "one-step net": segment(job, "one-step bed", positions[0], train["nyu40_class"] == BED, positions[1], 1200)[1],
-        "ToF2Net": segment(job, "bed", heights[0], train["nyu40_class"] == BED, heights[1], 1200)[1],
+        "one-step net": segment(job, "one-step bed", positions, [1, 4], known_beds, BED_STEPS)[1],
+        "ToF2Net": segment(job, "bed", heights, [1], known_beds, BED_STEPS)[1],
     }
 
     table: dict[str, dict[str, float]] = {name: {} for name in [*planes, *beds]}
@@ -112,7 +112,7 @@ def run(job: Job) -> Result:
     rows = [
         [
             Panel("Intensity", test["intensity"][index, 0], colours="gray"),
-            Panel("Height above the floor found", heights[1][index, 3] / 2, (0, 2), unit="m"),
+            Panel("Height above the floor found", heights[1][index, -1] / 2, (0, 2), unit="m"),
             Panel("Bed, one-step net", 2 * beds["one-step net"][index], (0, 2)),
             Panel("Floor and bed, ToF²Net", torch.maximum(1 * floor[index], 2 * beds["ToF2Net"][index]), (0, 2)),
             Panel("Truth", true_floor[index] + 2 * true_bed[index], (0, 2)),
