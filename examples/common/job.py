@@ -1,7 +1,6 @@
 """One run of a learner: its sizes, its data, and the training loop."""
 
 import argparse
-import itertools
 import math
 import time
 from collections.abc import Callable, Iterator
@@ -90,16 +89,31 @@ class Job:
         network.to(self.device).train()
         weights = self.output / f"{self.options.model}-{stage}.pt".replace(" ", "-")
         if self.options.resume and weights.exists():
+            print(f"{stage}: resumed from {weights}", flush=True)
             network.load_state_dict(torch.load(weights, map_location=self.device))
-            network.eval()
-            return
+        else:
+            self._train(stage, network, draw, loss, self._schedule(steps, share), learning_rate, weight_decay)
+            torch.save(network.state_dict(), weights)
+        network.eval()
+        torch.manual_seed(self.options.seed)  # so that what follows is the same whether or not the stage was resumed
+
+    def _train(
+        self,
+        stage: str,
+        network: nn.Module,
+        draw: Callable[[], Batch],
+        loss: Callable[[Batch], Tensor],
+        schedule: Iterator[float],
+        learning_rate: float,
+        weight_decay: float,
+    ) -> None:
         torch.manual_seed(self.options.seed)
         learned = [parameter for parameter in network.parameters() if parameter.requires_grad]
         optimizer = torch.optim.AdamW(learned, learning_rate, (0.9, 0.99), weight_decay=weight_decay, fused=True)
         fixed = draw() if self.check else None
         losses: list[float] = []
         began_s, reported, reports = time.process_time(), 0, 1
-        for progress in self._schedule(steps, share):
+        for progress in schedule:
             if self.check:
                 torch.manual_seed(self.options.seed)  # the same noise too, so only the weights can change the loss
             rise = min(1, 0.1 + progress / _WARM_UP)
@@ -113,8 +127,6 @@ class Job:
             if progress * _REPORTS >= reports:
                 print(f"{stage}: step {len(losses)}, loss {_mean(losses[reported:]):.4g}", flush=True)
                 reported, reports = len(losses), reports + 1
-        network.eval()
-        torch.save(network.state_dict(), weights)
         ends = max(1, len(losses) // 50)
         self.record(stage, _mean(losses[:ends]), _mean(losses[-ends:]), len(losses), time.process_time() - began_s)
 
@@ -142,10 +154,12 @@ class Job:
         """The part of the stage that is done before each step."""
         if self.check or self.options.minutes is None:
             steps = _CHECK_STEPS if self.check else math.ceil(steps * self.options.steps)
-            return (step / steps for step in range(steps))
-        began_s, length_s = time.monotonic(), 60 * self.options.minutes * share
-        later = ((time.monotonic() - began_s) / length_s for _ in itertools.count())
-        return itertools.chain([0], itertools.takewhile(lambda progress: progress < 1, later))
+            yield from (step / steps for step in range(steps))
+            return
+        began_s, progress = time.monotonic(), 0.0
+        while progress < 1:
+            yield progress
+            progress = (time.monotonic() - began_s) / (60 * self.options.minutes * share)
 
 
 def _mean(values: list[float]) -> float:
