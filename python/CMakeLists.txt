@@ -10,6 +10,7 @@ find_package(nanobind CONFIG REQUIRED)
 
 nanobind_add_module(_core NB_SUPPRESS_WARNINGS
     exchange.cpp
+    layers.cpp
     module.cpp
     recipes.cpp
     samples.cpp
@@ -25,8 +26,8 @@ else()
     # Links to the sources make build/python a package that can be imported as it is.
     set(package ${CMAKE_CURRENT_BINARY_DIR}/echolux)
     set_target_properties(_core PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${package})
-    file(MAKE_DIRECTORY ${package})
-    file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/echolux echolux/*.py)
+    file(MAKE_DIRECTORY ${package}/torch)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/echolux echolux/*.py)
     foreach(name IN LISTS sources)
         file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/echolux/${name} ${package}/${name} SYMBOLIC)
     endforeach()

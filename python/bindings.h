@@ -51,5 +51,6 @@ void bind_transients(nb::module_& module);
 void bind_samples(nb::module_& module);
 void bind_recipes(nb::module_& module);
 void bind_exchange(nb::module_& module);
+void bind_layers(nb::module_& module);
 
 }  // namespace echolux

@@ -45,4 +45,5 @@ NB_MODULE(_core, module) {
     bind_samples(module);
     bind_recipes(module);
     bind_exchange(module);
+    bind_layers(module);
 }

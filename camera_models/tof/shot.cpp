@@ -47,8 +47,7 @@ double interference(const Camera& camera, const Settings& settings, RandomKey ke
 ChannelPlan plan_channel(const Camera& camera, const Settings& settings, RandomKey key, int channel) {
     const double electrons = camera.sensor ? settings.electrons_per_radiance() : 1;
     const double emitted = electrons * settings.power_w_sr, ambient = electrons * settings.ambient_w_m2;
-    const double dark =
-        settings.dark_current_e_s * settings.exposure_s * std::exp2(settings.sensor_rise_k / dark_current_doubling_k);
+    const double dark = dark_charge_e(settings);
     const Correlation* code = camera.spad ? nullptr : &camera.coding.correlations[channel];
     const double open_share =
         camera.spad ? camera.spad->bin_width_s * camera.spad->pulse_rate_hz : code->ambient_weight();
@@ -105,6 +104,11 @@ void pile_up_columns(Image<float>& photons, double pulses) {
 }
 
 }  // namespace
+
+double dark_charge_e(const Settings& settings) {
+    return settings.dark_current_e_s * settings.exposure_s *
+           std::exp2(settings.sensor_rise_k / dark_current_doubling_k);
+}
 
 Shot::Shot(const Camera& camera, const Lens& lens, RandomKey key, Jitter jitter)
     : Shot(camera, lens, key, jittered(camera, camera.settings.draw(key.with("camera settings")), jitter)) {}

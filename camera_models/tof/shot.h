@@ -43,4 +43,7 @@ private:
     Settings settings_;
 };
 
+/// What dark current leaves on each tap in one exposure.
+double dark_charge_e(const Settings& settings);
+
 }  // namespace echolux

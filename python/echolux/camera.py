@@ -1,5 +1,6 @@
 """Cameras and augmentations, which turn a transient into samples."""
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
 
@@ -64,6 +65,12 @@ class Camera:
     def channels(self) -> list[Channel]:
         return [Channel(*row) for row in self._compiled.channels]
 
+    def changed(self, changes: Mapping[str, Any]) -> "Camera":
+        """The camera that a file with these settings gives when it extends this one."""
+        camera = Camera.__new__(Camera)
+        camera.__setstate__(_core.changed_camera(self._compiled, source_of(changes)[0]))
+        return camera
+
     def capture(
         self,
         transient: _core.Transient,
@@ -92,8 +99,12 @@ class Camera:
         if frame.ndim != 3:
             raise _core.InputError(f"expected one frame of [channel, row, column], but its shape is {frame.shape}")
         frame = np.ascontiguousarray(frame, np.int16 if frame.dtype == np.int16 else np.float32)
-        recorded = [None if numbers is None else np.asarray(numbers, float).tolist() for numbers in (lens, emitter)]
-        return self._compiled.decode(frame, *recorded)
+        return self._compiled.decode(frame, recorded(lens), recorded(emitter))
+
+
+def recorded(field: ArrayLike | None) -> list[float] | None:
+    """A sample's `lens` or `emitter`, as the compiled module takes it."""
+    return None if field is None else list(np.asarray(field, float).tolist())
 
 
 def as_camera(camera: Camera | Settings) -> Camera:
