@@ -83,11 +83,15 @@ class Decoder(torch.nn.Module):
                 )
             return self.geometry
 
-        def places(count: int, start: Tensor, flipped: Tensor) -> Tensor:
-            steps = torch.arange(count, device=self.geometry.device)
-            return start + torch.where(flipped != 0, count - 1 - steps, steps)
+        left, top, flip_x, flip_y = framing.to(torch.int64).split(1, -1)
+        rows, columns = self.geometry.shape[1:]
+        if ((left < 0) | (top < 0) | (left + size[1] > columns) | (top + size[0] > rows)).any():
+            raise _core.InputError("a crop lies outside the lens; a decoder takes the lens of the uncropped frame")
 
-        left, top, flip_x, flip_y = framing.to(self.geometry.device, torch.int64).split(1, -1)
+        def places(count: int, start: Tensor, flipped: Tensor) -> Tensor:
+            steps = torch.arange(count, device=framing.device)
+            return (start + torch.where(flipped != 0, count - 1 - steps, steps)).to(self.geometry.device)
+
         return self.geometry[:, places(size[0], top, flip_y)[..., None], places(size[1], left, flip_x)[..., None, :]]
 
 
