@@ -32,6 +32,10 @@ std::vector<fs::path> files_under(const fs::path& folder, std::span<const std::s
     return list_files(folder, extensions, true);
 }
 
+std::vector<fs::path> files_in(const fs::path& folder, std::span<const std::string_view> extensions) {
+    return list_files(folder, extensions, false);
+}
+
 std::vector<fs::path> list_hdf5_files(std::span<const fs::path> files_or_folders) {
     std::vector<fs::path> files;
     for (const fs::path& path : files_or_folders) {

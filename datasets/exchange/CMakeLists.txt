@@ -1,8 +1,12 @@
+pkg_check_modules(ini REQUIRED IMPORTED_TARGET INIReader)
 pkg_check_modules(png REQUIRED IMPORTED_TARGET libpng)
+pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
 
 target_sources(echolux_datasets PRIVATE
     export_formats.cpp
     flat_export.cpp
+    hci_files.cpp
     import_transient.cpp
+    view_folder.cpp
 )
-target_link_libraries(echolux_datasets PRIVATE PkgConfig::png)
+target_link_libraries(echolux_datasets PRIVATE PkgConfig::ini PkgConfig::png PkgConfig::stb)

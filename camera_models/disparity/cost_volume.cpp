@@ -1,0 +1,106 @@
+#include "camera_models/disparity/cost_volume.h"
+
+#include "camera_models/disparity/costs.h"
+#include "camera_models/disparity/phase_shift.h"
+#include "core/parallel.h"
+
+namespace echolux {
+namespace {
+
+/// Moves pictures of interleaved colours by less than a pixel, into planes.
+struct Mover {
+    Image<float> halfway, planes;
+
+    Mover(int width, int height) : halfway(Image<float>::unset(width, height, 3)), planes(Image<float>::unset(width, height, 3)) {}
+
+    void move(const float* picture, double right_px, double down_px) {
+        const size_t width = planes.width(), height = planes.height();
+        float *between = halfway.row(0), *output = planes.row(0);
+        shift_and_transpose({3 * width, height, {&picture, 1}, {&between, 1}, {&down_px, 1}});
+        shift_and_transpose({3 * height, width, {&between, 1}, {&output, 1}, {&right_px, 1}});
+    }
+};
+
+std::span<const float> floats_of(std::span<const Vec3> pixels) { return {&pixels[0].x, 3 * pixels.size()}; }
+
+float gain_for(std::span<const float> values) {
+    double roots = 0;
+    for (const float value : values) roots += value > 0 && std::isfinite(value) ? std::sqrt(value) : 0;
+    return roots > 0 ? std::pow(0.5 * values.size() / roots, 2) : 1;
+}
+
+/// One call of `Matcher::costs`.
+struct Search {
+    Labels labels;
+    float tolerance;
+    std::vector<CostWeights> blends;  ///< each sums to one view's share
+    Image<float> reference;           ///< described rows
+    std::vector<Image<float>> volumes;
+
+    /// Labels a whole pixel apart move a view by whole pixels, so one phase shift serves them all.
+    void match(const float* view, Vec2 step, int first_label, Mover& mover) {
+        const int width = mover.planes.width(), height = mover.planes.height();
+        const double disparity_px = static_cast<double>(labels.first + first_label) / labels.per_px;
+        const double right_px = disparity_px * step.x, down_px = disparity_px * step.y;
+        mover.move(view, right_px - std::round(right_px), down_px - std::round(down_px));
+        std::vector<float> target(description_size(width));
+        std::vector<float*> totals(blends.size());
+        for (int y = 0; y < height; ++y) {
+            describe_row(mover.planes, y, tolerance, target.data());
+            int offset_px = std::lround(right_px), row = y + std::lround(down_px);
+            for (int label = first_label; label < labels.count; label += labels.per_px, offset_px += step.x, row += step.y) {
+                if (row < 0 || row >= height) continue;
+                for (size_t blend = 0; blend < blends.size(); ++blend) totals[blend] = volumes[blend].row(row, label);
+                subtract_likeness({reference.row(row), target.data(), width, offset_px, tolerance, blends}, totals);
+            }
+        }
+    }
+};
+
+}  // namespace
+
+std::vector<int> matching_group(const ViewGrid& grid, int group, int reach) {
+    std::vector<int> views;
+    for (int view = 0; view < grid.count(); ++view) {
+        Vec2 step = grid.step(view);
+        for (int turn = 0; turn < group; ++turn) step = {step.y, -step.x};
+        if (step.x > 0 && step.y >= 0 && std::max(step.x, step.y) <= reach) views.push_back(view);
+    }
+    return views;
+}
+
+Matcher::Matcher(const Views& views) : views_(views), gain_(gain_for(floats_of(views.rgb.plane(views.grid.centre())))) {
+    Mover mover(views.rgb.width(), views.rgb.height());
+    mover.move(encoded(std::array{views.grid.centre()}).row(0), 0, 0);
+    guide_ = std::move(mover.planes);
+}
+
+Image<float> Matcher::encoded(std::span<const int> views) const {
+    auto roots = Image<float>::unset(3 * views_.rgb.width(), views_.rgb.height(), views.size());
+    parallel_for(views.size(), [&](size_t index) { take_roots(floats_of(views_.rgb.plane(views[index])), gain_, roots.row(0, index)); });
+    return roots;
+}
+
+std::vector<Image<float>> Matcher::costs(std::span<const int> views, Labels labels, std::span<const CostWeights> blends,
+                                         float tolerance) const {
+    const int width = guide_.width(), height = guide_.height();
+    Search search{labels, tolerance, {}, Image<float>(description_size(width), height)};
+    parallel_for(height, [&](size_t y) { describe_row(guide_, y, tolerance, search.reference.row(y)); });
+    for (const auto& [sad, grad, census, zncc] : blends) {
+        const float share = 1 / ((sad + grad + census + zncc) * views.size());
+        search.blends.push_back({sad * share, grad * share, census * share, zncc * share});
+        search.volumes.push_back(Image<float>::unset(width, height, labels.count));
+    }
+    const Image<float> targets = encoded(views);
+    parallel_for(std::min(labels.per_px, labels.count), [&](size_t first_label) {
+        for (Image<float>& volume : search.volumes) {
+            for (int label = first_label; label < labels.count; label += labels.per_px) std::ranges::fill(volume.plane(label), 1);
+        }
+        Mover mover(width, height);
+        for (size_t index = 0; index < views.size(); ++index)
+            search.match(targets.row(0, index), views_.grid.step(views[index]), first_label, mover);
+    });
+    return std::move(search.volumes);
+}
+
+}  // namespace echolux
