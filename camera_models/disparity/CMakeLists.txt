@@ -3,6 +3,7 @@ find_path(kissfft_folder kissfft.hh PATH_SUFFIXES kissfft REQUIRED)
 
 target_sources(echolux_camera_models PRIVATE
     cost_volume.cpp
+    costs.cpp
     disparity.cpp
     filters.cpp
     focal_stack.cpp

@@ -2,6 +2,7 @@
 
 #include "camera_models/disparity/costs.h"
 #include "camera_models/disparity/phase_shift.h"
+#include "core/error.h"
 #include "core/parallel.h"
 
 namespace echolux {
@@ -21,12 +22,32 @@ struct Mover {
     }
 };
 
-std::span<const float> floats_of(std::span<const Vec3> pixels) { return {&pixels[0].x, 3 * pixels.size()}; }
-
 float gain_for(std::span<const float> values) {
     double roots = 0;
     for (const float value : values) roots += value > 0 && std::isfinite(value) ? std::sqrt(value) : 0;
     return roots > 0 ? std::pow(0.5 * values.size() / roots, 2) : 1;
+}
+
+/// From the second difference of three neighbouring views, over blocks: its lower quartile is where nothing but noise
+/// changes.
+float measure_noise(const Image<float>& three_views) {
+    constexpr int block_px = 8;
+    const int width = three_views.width() / 3, height = three_views.height();
+    Image<float> blocks(std::max(1, width / block_px), std::max(1, height / block_px));
+    const int rows = std::min(height, block_px), columns = std::min(width, block_px);
+    for (int y = 0; y < blocks.height() * rows; ++y) {
+        for (int x = 0; x < blocks.width() * columns; ++x) {
+            const auto sum = [&](int view) {
+                const float* rgb = three_views.row(y, view) + 3 * x;
+                return rgb[0] + rgb[1] + rgb[2];
+            };
+            blocks.at(x / block_px, y / block_px) += std::abs(sum(0) - 2 * sum(1) + sum(2));
+        }
+    }
+    const auto quartile = blocks.values().begin() + blocks.pixel_count() / 4;
+    std::ranges::nth_element(blocks.values(), quartile);
+    // A normal variable's mean size is 0.8 of its deviation, and the second difference has 6 times the variance.
+    return *quartile / (3 * rows * columns * 0.8 * std::sqrt(6));
 }
 
 /// One call of `Matcher::costs`.
@@ -69,20 +90,24 @@ std::vector<int> matching_group(const ViewGrid& grid, int group, int reach) {
     return views;
 }
 
-Matcher::Matcher(const Views& views) : views_(views), gain_(gain_for(floats_of(views.rgb.plane(views.grid.centre())))) {
-    Mover mover(views.rgb.width(), views.rgb.height());
-    mover.move(encoded(std::array{views.grid.centre()}).row(0), 0, 0);
+Matcher::Matcher(const ViewsRef& views) : views_(views), gain_(gain_for(views.view(views.grid.centre()))) {
+    if (views.grid.count() < 3) reject("disparity needs at least three views in a row or a column");
+    const int centre = views.grid.centre();
+    const Image<float> middle = encoded(std::array{centre - 1, centre, centre + 1});
+    noise_ = measure_noise(middle);
+    Mover mover(views.width, views.height);
+    mover.move(middle.row(0, 1), 0, 0);
     guide_ = std::move(mover.planes);
 }
 
 Image<float> Matcher::encoded(std::span<const int> views) const {
-    auto roots = Image<float>::unset(3 * views_.rgb.width(), views_.rgb.height(), views.size());
-    parallel_for(views.size(), [&](size_t index) { take_roots(floats_of(views_.rgb.plane(views[index])), gain_, roots.row(0, index)); });
+    auto roots = Image<float>::unset(3 * views_.width, views_.height, views.size());
+    parallel_for(views.size(), [&](size_t index) { take_roots(views_.view(views[index]), gain_, roots.row(0, index)); });
     return roots;
 }
 
-std::vector<Image<float>> Matcher::costs(std::span<const int> views, Labels labels, std::span<const CostWeights> blends,
-                                         float tolerance) const {
+std::vector<Image<float>> Matcher::costs(std::span<const int> views, Labels labels, std::span<const CostWeights> blends) const {
+    const float tolerance = std::max(0.008F, 4 * noise_);
     const int width = guide_.width(), height = guide_.height();
     Search search{labels, tolerance, {}, Image<float>(description_size(width), height)};
     parallel_for(height, [&](size_t y) { describe_row(guide_, y, tolerance, search.reference.row(y)); });

@@ -1,11 +1,10 @@
 #pragma once
 
-#include <array>
 #include <span>
 #include <vector>
 
 #include "camera_models/disparity/options.h"
-#include "core/light_field.h"
+#include "camera_models/disparity/views_ref.h"
 
 namespace echolux {
 
@@ -25,21 +24,22 @@ std::vector<int> matching_group(const ViewGrid& grid, int group, int reach = max
 /// Compares views with the centre one, on the square roots of their values, which evens out shot noise.
 class Matcher {
 public:
-    explicit Matcher(const Views& views);
+    explicit Matcher(const ViewsRef& views);
 
     /// The centre view as it is compared, in three planes. Its mean is about a half, whatever the exposure.
     const Image<float>& guide() const { return guide_; }
+    /// Its standard deviation from view to view where there is least detail.
+    float noise() const { return noise_; }
 
     /// For each blend, a plane for each label: the mean cost over the views, from 0 to 1. A view that does not see
-    /// the place costs 1. `tolerance` is the difference from the guide at which SAD reaches 1.
-    std::vector<Image<float>> costs(std::span<const int> views, Labels labels, std::span<const CostWeights> blends,
-                                    float tolerance) const;
+    /// the place costs 1.
+    std::vector<Image<float>> costs(std::span<const int> views, Labels labels, std::span<const CostWeights> blends) const;
 
 private:
     Image<float> encoded(std::span<const int> views) const;
 
-    const Views& views_;
-    float gain_;
+    ViewsRef views_;
+    float gain_, noise_;
     Image<float> guide_;
 };
 

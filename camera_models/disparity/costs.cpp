@@ -102,6 +102,31 @@ void subtract(const RowMatch& shared, std::span<float* const> totals) {
     }
 }
 
+void pick(const Image<float>& a, const Image<float>& b, float share_of_b, int y, float* labels, float* margins) {
+    const int count = a.planes();
+    for (Cursor x{static_cast<size_t>(a.width())}; x; ++x) {
+        const auto cost_of = [&](int label) HWY_ATTR {
+            return x.load(a.row(y, label)) * all(1 - share_of_b) + x.load(b.row(y, label)) * all(share_of_b);
+        };
+        Floats previous = cost_of(0), current = cost_of(1), sum = all(0);
+        Floats winner = all(1), least = all(INFINITY), before = all(0), after = all(0);
+        for (int label = 1; label + 1 < count; ++label) {
+            const Floats next = cost_of(label + 1);
+            const Flags wins = current < least;
+            winner = hn::IfThenElse(wins, all(label), winner);
+            before = hn::IfThenElse(wins, previous, before);
+            after = hn::IfThenElse(wins, next, after);
+            least = hn::Min(least, current);
+            sum += current;
+            previous = current;
+            current = next;
+        }
+        const Floats step = (before - after) / hn::Max(all(2) * (before + after - least - least), all(1e-12F));
+        x.store(winner + hn::Clamp(step, all(-0.5F), all(0.5F)), labels);
+        x.store(sum * all(1.0F / (count - 2)) - least, margins);
+    }
+}
+
 void roots_of(std::span<const float> values, float gain, float* roots) {
     for (Cursor x{values.size()}; x; ++x) {
         const Floats value = x.load(values.data()) * all(gain);
@@ -119,6 +144,7 @@ namespace echolux {
 
 HWY_EXPORT(describe);
 HWY_EXPORT(subtract);
+HWY_EXPORT(pick);
 HWY_EXPORT(roots_of);
 
 size_t description_size(int width) { return HWY_STATIC_DISPATCH(size_of_description)(width); }
@@ -128,6 +154,10 @@ void describe_row(const Image<float>& rgb_planes, int y, float tolerance, float*
 }
 
 void subtract_likeness(const RowMatch& match, std::span<float* const> totals) { HWY_DYNAMIC_DISPATCH(subtract)(match, totals); }
+
+void pick_winners(const Image<float>& a, const Image<float>& b, float share_of_b, int y, float* labels, float* margins) {
+    HWY_DYNAMIC_DISPATCH(pick)(a, b, share_of_b, y, labels, margins);
+}
 
 void take_roots(std::span<const float> values, float gain, float* roots) { HWY_DYNAMIC_DISPATCH(roots_of)(values, gain, roots); }
 

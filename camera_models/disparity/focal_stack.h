@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "camera_models/disparity/options.h"
-#include "core/light_field.h"
+#include "camera_models/disparity/views_ref.h"
 
 namespace echolux {
 
@@ -16,10 +16,10 @@ struct FocusPlanes {
 
 /// Without a baseline and a focal length, distances mean nothing, so the stack spans the scene unless the options give
 /// disparities. `scene` is the range of the truth, if that is known; otherwise it is measured from the views.
-FocusPlanes focus_planes(const FocalStackOptions& options, const Views& views, double focal_px,
+FocusPlanes focus_planes(const FocalStackOptions& options, const ViewsRef& views, double focal_px,
                          const std::optional<DisparityRange>& scene = {});
 
 /// For each disparity, a plane with the mean of all views, shifted so that they agree at that disparity.
-Image<Vec3> refocus(const Views& views, std::span<const float> disparities_px);
+Image<Vec3> refocus(const ViewsRef& views, std::span<const float> disparities_px);
 
 }  // namespace echolux

@@ -36,9 +36,9 @@ struct MatchingOptions {
 
     std::optional<DisparityRange> range;  ///< where to search; without one, a coarse search finds it
     int labels_per_px = 0;                ///< 0 suits them to the range and the grid
-    CostWeights weights{1, 1, 1, 1};
+    CostWeights weights{.sad = 0.2F, .grad = 1, .census = 0.1F, .zncc = 0.3F};
     int aggregation_radius_px = 0;  ///< 0 suits it to the noise
-    int median_radius_px = 5;       ///< 0 leaves the weighted median out
+    int median_radius_px = 3;       ///< 0 leaves the weighted median out
 };
 
 }  // namespace echolux
