@@ -13,7 +13,8 @@ std::vector<std::filesystem::path> files_under(const std::filesystem::path& fold
                                                std::span<const std::string_view> extensions);
 
 /// The same without the folders below.
-std::vector<std::filesystem::path> files_in(const std::filesystem::path& folder, std::span<const std::string_view> extensions);
+std::vector<std::filesystem::path> files_in(const std::filesystem::path& folder,
+                                            std::span<const std::string_view> extensions);
 
 /// These files, with each folder replaced by the HDF5 files directly in it, in the order of their file names.
 std::vector<std::filesystem::path> list_hdf5_files(std::span<const std::filesystem::path> files_or_folders);

@@ -11,6 +11,7 @@ find_package(nanobind CONFIG REQUIRED)
 nanobind_add_module(_core NB_SUPPRESS_WARNINGS
     exchange.cpp
     layers.cpp
+    light_field.cpp
     module.cpp
     recipes.cpp
     samples.cpp

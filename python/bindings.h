@@ -34,6 +34,15 @@ struct HeldTransient {
 /// paths are relative to.
 using SettingsSource = std::tuple<std::string, bool, std::filesystem::path>;
 
+template <typename T, size_t Axes>
+using Input = nb::ndarray<const T, nb::ndim<Axes>, nb::c_contig, nb::device::cpu>;
+
+inline Image<float> to_image(const Input<float, 2>& array) {
+    auto image = Image<float>::unset(array.shape(1), array.shape(0));
+    std::copy_n(array.data(), array.size(), image.row(0));
+    return image;
+}
+
 /// Shares the array's memory.
 nb::object to_numpy(const Array& array);
 
@@ -52,5 +61,6 @@ void bind_samples(nb::module_& module);
 void bind_recipes(nb::module_& module);
 void bind_exchange(nb::module_& module);
 void bind_layers(nb::module_& module);
+void bind_light_field(nb::module_& module);
 
 }  // namespace echolux

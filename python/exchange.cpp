@@ -5,15 +5,7 @@
 namespace echolux {
 namespace {
 
-template <typename T, size_t Axes>
-using Input = nb::ndarray<const T, nb::ndim<Axes>, nb::c_contig, nb::device::cpu>;
 using LensNumbers = std::array<double, 11>;
-
-Image<float> to_image(const Input<float, 2>& array) {
-    auto image = Image<float>::unset(array.shape(1), array.shape(0));
-    std::copy_n(array.data(), array.size(), image.row(0));
-    return image;
-}
 
 HeldTransient from_dense(const LensNumbers& numbers, const Input<float, 3>& energy, double bin_width_m,
                          double first_bin_m, const Input<float, 2>& range_m) {

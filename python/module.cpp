@@ -46,4 +46,5 @@ NB_MODULE(_core, module) {
     bind_recipes(module);
     bind_exchange(module);
     bind_layers(module);
+    bind_light_field(module);
 }

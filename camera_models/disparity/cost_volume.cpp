@@ -12,7 +12,8 @@ namespace {
 struct Mover {
     Image<float> halfway, planes;
 
-    Mover(int width, int height) : halfway(Image<float>::unset(width, height, 3)), planes(Image<float>::unset(width, height, 3)) {}
+    Mover(int width, int height)
+        : halfway(Image<float>::unset(width, height, 3)), planes(Image<float>::unset(width, height, 3)) {}
 
     void move(const float* picture, double right_px, double down_px) {
         const size_t width = planes.width(), height = planes.height();
@@ -69,7 +70,8 @@ struct Search {
         for (int y = 0; y < height; ++y) {
             describe_row(mover.planes, y, tolerance, target.data());
             int offset_px = std::lround(right_px), row = y + std::lround(down_px);
-            for (int label = first_label; label < labels.count; label += labels.per_px, offset_px += step.x, row += step.y) {
+            for (int label = first_label; label < labels.count;
+                 label += labels.per_px, offset_px += step.x, row += step.y) {
                 if (row < 0 || row >= height) continue;
                 for (size_t blend = 0; blend < blends.size(); ++blend) totals[blend] = volumes[blend].row(row, label);
                 subtract_likeness({reference.row(row), target.data(), width, offset_px, tolerance, blends}, totals);
@@ -102,11 +104,13 @@ Matcher::Matcher(const ViewsRef& views) : views_(views), gain_(gain_for(views.vi
 
 Image<float> Matcher::encoded(std::span<const int> views) const {
     auto roots = Image<float>::unset(3 * views_.width, views_.height, views.size());
-    parallel_for(views.size(), [&](size_t index) { take_roots(views_.view(views[index]), gain_, roots.row(0, index)); });
+    parallel_for(views.size(),
+                 [&](size_t index) { take_roots(views_.view(views[index]), gain_, roots.row(0, index)); });
     return roots;
 }
 
-std::vector<Image<float>> Matcher::costs(std::span<const int> views, Labels labels, std::span<const CostWeights> blends) const {
+std::vector<Image<float>> Matcher::costs(std::span<const int> views, Labels labels,
+                                         std::span<const CostWeights> blends) const {
     const float tolerance = std::max(0.008F, 4 * noise_);
     const int width = guide_.width(), height = guide_.height();
     Search search{labels, tolerance, {}, Image<float>(description_size(width), height)};
@@ -119,7 +123,8 @@ std::vector<Image<float>> Matcher::costs(std::span<const int> views, Labels labe
     const Image<float> targets = encoded(views);
     parallel_for(std::min(labels.per_px, labels.count), [&](size_t first_label) {
         for (Image<float>& volume : search.volumes) {
-            for (int label = first_label; label < labels.count; label += labels.per_px) std::ranges::fill(volume.plane(label), 1);
+            for (int label = first_label; label < labels.count; label += labels.per_px)
+                std::ranges::fill(volume.plane(label), 1);
         }
         Mover mover(width, height);
         for (size_t index = 0; index < views.size(); ++index)

@@ -33,7 +33,8 @@ public:
 
     /// For each blend, a plane for each label: the mean cost over the views, from 0 to 1. A view that does not see
     /// the place costs 1.
-    std::vector<Image<float>> costs(std::span<const int> views, Labels labels, std::span<const CostWeights> blends) const;
+    std::vector<Image<float>> costs(std::span<const int> views, Labels labels,
+                                    std::span<const CostWeights> blends) const;
 
 private:
     Image<float> encoded(std::span<const int> views) const;

@@ -25,7 +25,9 @@ struct Place {
 
     HWY_INLINE Floats operator[](int part) const { return hn::LoadU(floats, first + part * stride); }
     /// One of the 3x3 grey values around it.
-    HWY_INLINE Floats window(int index) const { return hn::LoadU(floats, first + (above + index / 3) * stride + index % 3 - 1); }
+    HWY_INLINE Floats window(int index) const {
+        return hn::LoadU(floats, first + (above + index / 3) * stride + index % 3 - 1);
+    }
 };
 
 size_t size_of_description(int width) { return parts * stride_of(width) + margin; }
@@ -39,7 +41,8 @@ void describe(const Image<float>& rgb, int y, float tolerance, float* descriptio
         const size_t plane = rgb.pixel_count();
         float* grey = row(part);
         for (Cursor x{width}; x; ++x)
-            hn::StoreU((x.load(source) + x.load(source + plane) + x.load(source + 2 * plane)) * all(1.0F / 3), floats, grey + x.at);
+            hn::StoreU((x.load(source) + x.load(source + plane) + x.load(source + 2 * plane)) * all(1.0F / 3), floats,
+                       grey + x.at);
         grey[-1] = grey[0];
         grey[width] = grey[width - 1];
     }
@@ -86,18 +89,24 @@ void subtract(const RowMatch& shared, std::span<float* const> totals) {
     for (const CostWeights& blend : match.blends)
         used = {used.sad + blend.sad, used.grad + blend.grad, used.census + blend.census, used.zncc + blend.zncc};
     const size_t stride = stride_of(match.width), left = std::max(0, match.offset_px);
-    const auto likeness = [](Floats cost, float most) HWY_ATTR { return hn::Max(hn::NegMulAdd(cost, all(1 / most), all(1)), all(0)); };
+    const auto likeness = [](Floats cost, float most)
+                              HWY_ATTR { return hn::Max(hn::NegMulAdd(cost, all(1 / most), all(1)), all(0)); };
     const int right = std::clamp(match.width + match.offset_px, 0, match.width);
     for (Cursor x{static_cast<size_t>(right), left}; x; ++x) {
-        const Place a{match.reference + margin + x.at, stride}, b{match.target + margin + x.at - match.offset_px, stride};
+        const Place a{match.reference + margin + x.at, stride},
+            b{match.target + margin + x.at - match.offset_px, stride};
         Floats sad = all(0), grad = all(0), bits = all(0), zncc = all(0);
-        if (used.sad > 0) sad = likeness(difference(a, b, red) + difference(a, b, green) + difference(a, b, blue), 3 * match.tolerance);
+        if (used.sad > 0)
+            sad =
+                likeness(difference(a, b, red) + difference(a, b, green) + difference(a, b, blue), 3 * match.tolerance);
         if (used.grad > 0) grad = likeness(difference(a, b, slope_x) + difference(a, b, slope_y), 2 * match.tolerance);
         if (used.census > 0) bits = likeness(differing_bits(a, b), 8);
         if (used.zncc > 0) zncc = hn::Max(correlation(a, b), all(0));
         for (size_t index = 0; index < totals.size(); ++index) {
             const CostWeights& blend = match.blends[index];
-            x.store(x.load(totals[index]) - (all(blend.sad) * sad + all(blend.grad) * grad + all(blend.census) * bits + all(blend.zncc) * zncc), totals[index]);
+            x.store(x.load(totals[index]) - (all(blend.sad) * sad + all(blend.grad) * grad + all(blend.census) * bits +
+                                             all(blend.zncc) * zncc),
+                    totals[index]);
         }
     }
 }
@@ -153,13 +162,18 @@ void describe_row(const Image<float>& rgb_planes, int y, float tolerance, float*
     HWY_DYNAMIC_DISPATCH(describe)(rgb_planes, y, tolerance, description);
 }
 
-void subtract_likeness(const RowMatch& match, std::span<float* const> totals) { HWY_DYNAMIC_DISPATCH(subtract)(match, totals); }
+void subtract_likeness(const RowMatch& match, std::span<float* const> totals) {
+    HWY_DYNAMIC_DISPATCH(subtract)(match, totals);
+}
 
-void pick_winners(const Image<float>& a, const Image<float>& b, float share_of_b, int y, float* labels, float* margins) {
+void pick_winners(const Image<float>& a, const Image<float>& b, float share_of_b, int y, float* labels,
+                  float* margins) {
     HWY_DYNAMIC_DISPATCH(pick)(a, b, share_of_b, y, labels, margins);
 }
 
-void take_roots(std::span<const float> values, float gain, float* roots) { HWY_DYNAMIC_DISPATCH(roots_of)(values, gain, roots); }
+void take_roots(std::span<const float> values, float gain, float* roots) {
+    HWY_DYNAMIC_DISPATCH(roots_of)(values, gain, roots);
+}
 
 }  // namespace echolux
 #endif

@@ -61,7 +61,8 @@ DisparityRange measure_range(const ViewsRef& views, const Matcher& matcher) {
     const int limit_px = std::clamp(std::max(views.width, views.height) / 8, 2, max_found_disparity_px);
     const Labels labels{2, -2 * limit_px, 4 * limit_px + 1};
     std::vector<int> nearest;
-    for (int group = 0; group < matching_groups; ++group) std::ranges::copy(matching_group(views.grid, group, 1), back_inserter(nearest));
+    for (int group = 0; group < matching_groups; ++group)
+        std::ranges::copy(matching_group(views.grid, group, 1), back_inserter(nearest));
     Image<float> costs = std::move(matcher.costs(nearest, labels, std::array{CostWeights{.grad = 1, .zncc = 1}})[0]);
     GuidedFilter(matcher.guide(), 3, 0.1F).apply(costs);
     const Image<float> found = winners(costs, costs, 0, labels);
@@ -97,8 +98,9 @@ Labels choose_labels(const ViewsRef& views, const Matcher& matcher, const Matchi
     const int first = static_cast<int>(std::floor(range.low_px * per_px)) - 1;
     const Labels labels{per_px, first, static_cast<int>(std::ceil(range.high_px * per_px)) + 2 - first};
     if (labels.count * matcher.guide().pixel_count() > max_volume_cells) {
-        reject("{} disparities at {}x{} pixels are too many; narrow the decoder's disparity_px or lower its labels_per_px",
-               labels.count, views.width, views.height);
+        reject(
+            "{} disparities at {}x{} pixels are too many; narrow the decoder's disparity_px or lower its labels_per_px",
+            labels.count, views.width, views.height);
     }
     return labels;
 }
@@ -113,9 +115,11 @@ constexpr std::string_view cost_names[] = {"sad", "grad", "census", "zncc"};
 constexpr CostWeights single_costs[] = {{.sad = 1}, {.grad = 1}, {.census = 1}, {.zncc = 1}};
 
 /// Each cost alone, then Jeon et al.'s blends: SAD with GRAD, GRAD with Census and Census with SAD.
-void add_features(std::string_view group, std::span<const Image<float>> costs, Labels labels, std::vector<CostFeature>& features) {
+void add_features(std::string_view group, std::span<const Image<float>> costs, Labels labels,
+                  std::vector<CostFeature>& features) {
     for (size_t a = 0; a < costs.size(); ++a)
-        features.push_back({fmt::format("{}/{}", group, cost_names[a]), first_plane(winners(costs[a], costs[a], 0, labels))});
+        features.push_back(
+            {fmt::format("{}/{}", group, cost_names[a]), first_plane(winners(costs[a], costs[a], 0, labels))});
     for (size_t a = 0; a < 3; ++a) {
         const size_t b = (a + 1) % 3;
         for (const float share : {0.25F, 0.5F, 0.75F}) {
@@ -134,7 +138,8 @@ void add_to(Image<float>& sum, const Image<float>& term, float weight) {
 
 DisparityRange measure_disparity_range(const ViewsRef& views) { return measure_range(views, Matcher(views)); }
 
-Image<float> estimate_disparity(const ViewsRef& views, const MatchingOptions& options, const ProgressListener& listener) {
+Image<float> estimate_disparity(const ViewsRef& views, const MatchingOptions& options,
+                                const ProgressListener& listener) {
     const Matcher matcher(views);
     const Labels labels = choose_labels(views, matcher, options);
     const GuidedFilter filter = aggregation(matcher, options);
@@ -150,7 +155,8 @@ Image<float> estimate_disparity(const ViewsRef& views, const MatchingOptions& op
     return weighted_median(best.winners(labels), matcher.guide(), options.median_radius_px, median_contrast(matcher));
 }
 
-std::vector<CostFeature> cost_features(const ViewsRef& views, const MatchingOptions& options, const ProgressListener& listener) {
+std::vector<CostFeature> cost_features(const ViewsRef& views, const MatchingOptions& options,
+                                       const ProgressListener& listener) {
     const Matcher matcher(views);
     const Labels labels = choose_labels(views, matcher, options);
     const GuidedFilter filter = aggregation(matcher, options);

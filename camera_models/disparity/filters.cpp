@@ -25,7 +25,8 @@ struct Several {
 template <size_t count>
 class BoxMeans {
 public:
-    BoxMeans(int width, int height, int radius) : width_(width), height_(height), radius_(radius), columns_(width + 2 * radius + lanes, count) {}
+    BoxMeans(int width, int height, int radius)
+        : width_(width), height_(height), radius_(radius), columns_(width + 2 * radius + lanes, count) {}
 
     /// `read(x, y)` gives the quantities, and `use(x, means)` takes row y's means.
     template <typename Read, typename Use>
@@ -45,7 +46,8 @@ public:
         for (Cursor x{width_}; x; ++x) {
             auto means = sum(radius, [&](int tap) HWY_ATTR {
                 Several<count> values;
-                for (size_t n = 0; n < count; ++n) values.of[n] = hn::LoadU(floats, columns + n * stride + radius + x.at + tap);
+                for (size_t n = 0; n < count; ++n)
+                    values.of[n] = hn::LoadU(floats, columns + n * stride + radius + x.at + tap);
                 return values;
             });
             for (Floats& mean : means.of) mean *= all(1.0F / square(2 * radius + 1));
@@ -82,29 +84,34 @@ HWY_INLINE void store(const Several<count>& values, Cursor x, Image<float>& plan
 }
 
 void measure_windows(const Image<float>& guide, int y, int radius, float contrast, Image<float>& windows) {
-    BoxMeans<9>(guide.width(), guide.height(), radius).row(y,
-        [&](Cursor x, int row) HWY_ATTR {
-            const auto [r, g, b] = load<3>(x, guide, row).of;
-            return Several<9>{{r, g, b, r * r, r * g, r * b, g * g, g * b, b * b}};
-        },
-        [&](Cursor x, const Several<9>& means) HWY_ATTR {
-            const Floats r = means.of[0], g = means.of[1], b = means.of[2], floor = all(square(contrast));
-            const Floats rr = means.of[3] - r * r + floor, rg = means.of[4] - r * g, rb = means.of[5] - r * b;
-            const Floats gg = means.of[6] - g * g + floor, gb = means.of[7] - g * b, bb = means.of[8] - b * b + floor;
-            Several<9> window{{r, g, b, gg * bb - gb * gb, gb * rb - rg * bb, rg * gb - gg * rb, rr * bb - rb * rb,
-                               rg * rb - rr * gb, rr * gg - rg * rg}};
-            const Floats scale = all(1) / (rr * window.of[3] + rg * window.of[4] + rb * window.of[5]);
-            for (int n = 3; n < 9; ++n) window.of[n] *= scale;
-            store(window, x, windows, y);
-        });
+    BoxMeans<9>(guide.width(), guide.height(), radius)
+        .row(
+            y,
+            [&](Cursor x, int row) HWY_ATTR {
+                const auto [r, g, b] = load<3>(x, guide, row).of;
+                return Several<9>{{r, g, b, r * r, r * g, r * b, g * g, g * b, b * b}};
+            },
+            [&](Cursor x, const Several<9>& means) HWY_ATTR {
+                const Floats r = means.of[0], g = means.of[1], b = means.of[2], floor = all(square(contrast));
+                const Floats rr = means.of[3] - r * r + floor, rg = means.of[4] - r * g, rb = means.of[5] - r * b;
+                const Floats gg = means.of[6] - g * g + floor, gb = means.of[7] - g * b,
+                             bb = means.of[8] - b * b + floor;
+                Several<9> window{{r, g, b, gg * bb - gb * gb, gb * rb - rg * bb, rg * gb - gg * rb, rr * bb - rb * rb,
+                                   rg * rb - rr * gb, rr * gg - rg * rg}};
+                const Floats scale = all(1) / (rr * window.of[3] + rg * window.of[4] + rb * window.of[5]);
+                for (int n = 3; n < 9; ++n) window.of[n] *= scale;
+                store(window, x, windows, y);
+            });
 }
 
 /// `fits` is scratch memory of four planes.
-void filter_plane(const Image<float>& guide, const Image<float>& windows, int radius, float* plane, Image<float>& fits) {
+void filter_plane(const Image<float>& guide, const Image<float>& windows, int radius, float* plane,
+                  Image<float>& fits) {
     const size_t width = guide.width();
     BoxMeans<4> box(guide.width(), guide.height(), radius);
     for (int y = 0; y < guide.height(); ++y) {
-        box.row(y,
+        box.row(
+            y,
             [&](Cursor x, int row) HWY_ATTR {
                 const auto [r, g, b] = load<3>(x, guide, row).of;
                 const Floats value = x.load(plane + row * width);
@@ -113,14 +120,17 @@ void filter_plane(const Image<float>& guide, const Image<float>& windows, int ra
             [&](Cursor x, const Several<4>& means) HWY_ATTR {
                 const auto [r, g, b, rr, rg, rb, gg, gb, bb] = load<9>(x, windows, y).of;
                 const Floats mean = means.of[3];
-                const Floats with_r = means.of[0] - r * mean, with_g = means.of[1] - g * mean, with_b = means.of[2] - b * mean;
-                const Floats per_r = rr * with_r + rg * with_g + rb * with_b, per_g = rg * with_r + gg * with_g + gb * with_b,
+                const Floats with_r = means.of[0] - r * mean, with_g = means.of[1] - g * mean,
+                             with_b = means.of[2] - b * mean;
+                const Floats per_r = rr * with_r + rg * with_g + rb * with_b,
+                             per_g = rg * with_r + gg * with_g + gb * with_b,
                              per_b = rb * with_r + gb * with_g + bb * with_b;
                 store<4>({{per_r, per_g, per_b, mean - per_r * r - per_g * g - per_b * b}}, x, fits, y);
             });
     }
     for (int y = 0; y < guide.height(); ++y) {
-        box.row(y, [&](Cursor x, int row) HWY_ATTR { return load<4>(x, fits, row); },
+        box.row(
+            y, [&](Cursor x, int row) HWY_ATTR { return load<4>(x, fits, row); },
             [&](Cursor x, const Several<4>& fit) HWY_ATTR {
                 const auto [r, g, b] = load<3>(x, guide, y).of;
                 x.store(fit.of[0] * r + fit.of[1] * g + fit.of[2] * b + fit.of[3], plane + y * width);
@@ -128,17 +138,20 @@ void filter_plane(const Image<float>& guide, const Image<float>& windows, int ra
     }
 }
 
-/// `padded` is the guide's planes and then the values, with NaN for `radius` pixels around and a vector more at the right.
+/// `padded` is the guide's planes and then the values, with NaN for `radius` pixels around and a vector more at the
+/// right.
 void median_row(const Image<float>& padded, int y, int radius, float contrast, std::span<float> medians) {
     const int side = 2 * radius + 1, taps = side * side;
     std::vector<float> memory(2 * taps * lanes);
     const auto value_at = [&](int tap) { return memory.data() + 2 * tap * lanes; };
     for (Cursor x{medians.size()}; x; ++x) {
-        const auto read = [&](int right, int down, int plane) HWY_ATTR { return hn::LoadU(floats, padded.row(y + down, plane) + x.at + right); };
+        const auto read = [&](int right, int down, int plane)
+                              HWY_ATTR { return hn::LoadU(floats, padded.row(y + down, plane) + x.at + right); };
         Floats half = all(0), low = all(INFINITY), high = all(-INFINITY);
         for (int tap = 0; tap < taps; ++tap) {
             Floats distance = all(0);
-            for (int plane = 0; plane < 3; ++plane) distance += hn::Abs(read(tap % side, tap / side, plane) - read(radius, radius, plane));
+            for (int plane = 0; plane < 3; ++plane)
+                distance += hn::Abs(read(tap % side, tap / side, plane) - read(radius, radius, plane));
             const Floats value = read(tap % side, tap / side, 3);
             const Flags known = hn::Abs(value) < all(INFINITY);
             const Floats likeness = hn::Max(all(1) - distance * all(1 / (3 * contrast)), all(0.01F));
@@ -151,7 +164,8 @@ void median_row(const Image<float>& padded, int y, int radius, float contrast, s
         }
         // The median lies from low to high. Each round halves that span and draws its ends in to values of the window.
         while (!hn::AllFalse(floats, low < high)) {
-            const Floats halfway = low * all(0.5F) + high * all(0.5F), middle = hn::IfThenElse(halfway < high, halfway, low);
+            const Floats halfway = low * all(0.5F) + high * all(0.5F),
+                         middle = hn::IfThenElse(halfway < high, halfway, low);
             Floats weight = all(0), under = low, over = high;
             for (int tap = 0; tap < taps; ++tap) {
                 const Floats value = hn::LoadU(floats, value_at(tap));
@@ -180,7 +194,8 @@ HWY_EXPORT(median_row);
 
 GuidedFilter::GuidedFilter(const Image<float>& guide, int radius_px, float contrast)
     : guide_(guide), radius_px_(radius_px), windows_(Image<float>::unset(guide.width(), guide.height(), 9)) {
-    parallel_for(guide.height(), [&](size_t y) { HWY_DYNAMIC_DISPATCH(measure_windows)(guide, y, radius_px, contrast, windows_); });
+    parallel_for(guide.height(),
+                 [&](size_t y) { HWY_DYNAMIC_DISPATCH(measure_windows)(guide, y, radius_px, contrast, windows_); });
 }
 
 void GuidedFilter::apply(Image<float>& planes) const {
@@ -199,10 +214,13 @@ Image<float> weighted_median(const Image<float>& values, const Image<float>& gui
     std::ranges::fill(padded.values(), NAN);
     for (int plane = 0; plane < 4; ++plane) {
         for (int y = 0; y < height; ++y)
-            std::copy_n(plane < 3 ? guide.row(y, plane) : values.row(y), width, padded.row(y + radius_px, plane) + radius_px);
+            std::copy_n(plane < 3 ? guide.row(y, plane) : values.row(y), width,
+                        padded.row(y + radius_px, plane) + radius_px);
     }
     auto medians = Image<float>::unset(width, height);
-    parallel_for(height, [&](size_t y) { HWY_DYNAMIC_DISPATCH(median_row)(padded, y, radius_px, contrast, std::span(medians.row(y), width)); });
+    parallel_for(height, [&](size_t y) {
+        HWY_DYNAMIC_DISPATCH(median_row)(padded, y, radius_px, contrast, std::span(medians.row(y), width));
+    });
     return medians;
 }
 

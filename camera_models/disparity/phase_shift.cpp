@@ -31,7 +31,9 @@ constexpr size_t strip_width = 2 * lanes;
 constexpr size_t blend_px = 12;
 
 HWY_INLINE float* floats_of(Pair* pair) { return reinterpret_cast<float*>(pair); }
-HWY_INLINE Phasors load(Pair* pair) { return {hn::Load(floats, floats_of(pair)), hn::Load(floats, floats_of(pair) + lanes)}; }
+HWY_INLINE Phasors load(Pair* pair) {
+    return {hn::Load(floats, floats_of(pair)), hn::Load(floats, floats_of(pair) + lanes)};
+}
 HWY_INLINE void store(Phasors values, Pair* pair) {
     hn::Store(values.real, floats, floats_of(pair));
     hn::Store(values.imaginary, floats, floats_of(pair) + lanes);
@@ -120,7 +122,8 @@ private:
     void read(const float* matrix, size_t left, Pair* columns) const {
         const size_t width = job_.width, height = job_.height;
         const Cursor first{width, left}, second{width, std::min(left + lanes, width)};
-        for (size_t y = 0; y < height; ++y, matrix += width) store({first.load(matrix), second.load(matrix)}, columns + y);
+        for (size_t y = 0; y < height; ++y, matrix += width)
+            store({first.load(matrix), second.load(matrix)}, columns + y);
     }
 
     /// Holds each edge as far as any shift reaches, and leads smoothly from the one to the other.
@@ -156,7 +159,8 @@ private:
             for (Cursor y{height}; y; ++y) {
                 Floats tile[lanes];
                 HWY_UNROLL(16)
-                for (size_t row = 0; row < lanes; ++row) tile[row] = hn::Load(floats, floats_of(columns + y.at + row) + part);
+                for (size_t row = 0; row < lanes; ++row)
+                    tile[row] = hn::Load(floats, floats_of(columns + y.at + row) + part);
                 transpose(tile);
                 for (size_t x = 0; x < count; ++x) {
                     float* row = matrix + (left + part + x) * height;

@@ -42,7 +42,9 @@ Mosaic read_mosaic(const Config& camera) {
 }  // namespace
 
 LightFieldCamera LightFieldCamera::from_config(const Config& camera) {
-    LightFieldCamera result{.grid = read_grid(camera["views"])};
+    LightFieldCamera result{.grid = read_grid(camera["views"]),
+                            .focal_stack = FocalStackOptions::from_config(camera.section("focal_stack")),
+                            .decoder = MatchingOptions::from_config(camera.section("decoder"))};
     if (const auto lenslets = find_unless_none(camera, "lenslets")) {
         LensletStage stage{.array = LensletArray::from_config(*lenslets), .mosaic = read_mosaic(camera)};
         require_views_fit(result.grid, stage.array);

@@ -3,6 +3,7 @@
 #include <array>
 #include <optional>
 
+#include "camera_models/disparity/options.h"
 #include "camera_models/lenslet/vignetting.h"
 #include "core/light_field.h"
 
@@ -33,6 +34,8 @@ struct LightFieldCamera {
 
     ViewGrid grid;
     std::optional<LensletStage> lenslets;  ///< without them it is an ideal array of cameras
+    FocalStackOptions focal_stack;
+    MatchingOptions decoder;
 };
 
 /// Throws an InputError unless that many views, a pixel apart, fit under a lenslet.

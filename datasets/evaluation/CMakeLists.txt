@@ -1,1 +1,1 @@
-target_sources(echolux_datasets PRIVATE evaluate.cpp regions.cpp scores.cpp)
+target_sources(echolux_datasets PRIVATE disparity_scores.cpp evaluate.cpp regions.cpp scores.cpp)

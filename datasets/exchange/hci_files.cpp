@@ -33,7 +33,8 @@ INIReader parse_unindented(const std::string& text) {
 
 class Settings {
 public:
-    explicit Settings(const std::filesystem::path& path) : path_(path.string()), ini_(parse_unindented(read_text(path))) {}
+    explicit Settings(const std::filesystem::path& path)
+        : path_(path.string()), ini_(parse_unindented(read_text(path))) {}
 
     bool has(const char* section, const std::string& key) const { return ini_.HasValue(section, key); }
 
@@ -54,7 +55,8 @@ public:
     }
     int count(const char* section, const std::string& key, double most) const {
         const double value = number(section, key, {1});
-        if (value > most || value != std::floor(value)) reject("{}: {} must be a whole number up to {}", path_, key, most);
+        if (value > most || value != std::floor(value))
+            reject("{}: {} must be a whole number up to {}", path_, key, most);
         return static_cast<int>(value);
     }
 
@@ -68,15 +70,22 @@ Lens read_lens(const Settings& file) {
     const int height = file.count("intrinsics", "image_resolution_y_px", max_image_side_px);
     const double focal_px = file.number("intrinsics", "focal_length_mm", positive) * std::max(width, height) /
                             file.number("intrinsics", "sensor_size_mm", positive);
-    return {width, height, focal_px, focal_px, file.number_or("intrinsics", "center_x_px", (width - 1) / 2.0),
+    return {width,
+            height,
+            focal_px,
+            focal_px,
+            file.number_or("intrinsics", "center_x_px", (width - 1) / 2.0),
             file.number_or("intrinsics", "center_y_px", (height - 1) / 2.0)};
 }
 
 /// Blender turns about x, then y, then z.
 Transform read_pose(const Settings& file) {
-    const auto part = [&](std::string_view name) { return file.number_or("extrinsics", fmt::format("center_cam_{}", name), 0); };
-    return Transform::translation({part("x_m"), part("y_m"), part("z_m")}) * Transform::rotation({0, 0, part("rz_rad")}) *
-           Transform::rotation({0, part("ry_rad"), 0}) * Transform::rotation({part("rx_rad"), 0, 0}) * blender_from_camera;
+    const auto part = [&](std::string_view name) {
+        return file.number_or("extrinsics", fmt::format("center_cam_{}", name), 0);
+    };
+    return Transform::translation({part("x_m"), part("y_m"), part("z_m")}) *
+           Transform::rotation({0, 0, part("rz_rad")}) * Transform::rotation({0, part("ry_rad"), 0}) *
+           Transform::rotation({part("rx_rad"), 0, 0}) * blender_from_camera;
 }
 
 Vec3d blender_angles_rad(const Transform& world_from_camera) {
@@ -105,19 +114,22 @@ HciParameters HciParameters::load(const std::filesystem::path& path) {
 std::string HciParameters::to_text(std::string_view scene) const {
     const Vec3d position_m = world_from_camera.origin, angles_rad = blender_angles_rad(world_from_camera);
     const auto [low_px, high_px] = range.value_or(DisparityRange{});
-    return fmt::format("[intrinsics]\nfocal_length_mm = {}\nimage_resolution_x_px = {}\nimage_resolution_y_px = {}\n"
-                       "sensor_size_mm = {}\nfstop = 100\ncenter_x_px = {}\ncenter_y_px = {}\n\n",
-                       lens.fx_px * sensor_size_mm / std::max(lens.width, lens.height), lens.width, lens.height,
-                       sensor_size_mm, lens.cx_px, lens.cy_px) +
-           fmt::format("[extrinsics]\nnum_cams_x = {}\nnum_cams_y = {}\nbaseline_mm = {}\nfocus_distance_m = {}\n"
-                       "center_cam_x_m = {}\ncenter_cam_y_m = {}\ncenter_cam_z_m = {}\n"
-                       "center_cam_rx_rad = {}\ncenter_cam_ry_rad = {}\ncenter_cam_rz_rad = {}\n\n",
-                       grid.columns, grid.rows, 1000 * grid.baseline_m, grid.focus_m, position_m.x, position_m.y,
-                       position_m.z, angles_rad.x, angles_rad.y, angles_rad.z) +
-           fmt::format("[meta]\nscene = {0}\ncategory = additional\ndate = none\nversion = {1}\nauthors = Echolux\n"
-                       "contact = none\ndisp_min = {2:.1f}\ndisp_max = {3:.1f}\nfrustum_disp_min = {2:.1f}\n"
-                       "frustum_disp_max = {3:.1f}\ndepth_map_scale = 1\n",
-                       scene, ECHOLUX_VERSION, low_px, high_px);
+    return fmt::format(
+               "[intrinsics]\nfocal_length_mm = {}\nimage_resolution_x_px = {}\nimage_resolution_y_px = {}\n"
+               "sensor_size_mm = {}\nfstop = 100\ncenter_x_px = {}\ncenter_y_px = {}\n\n",
+               lens.fx_px * sensor_size_mm / std::max(lens.width, lens.height), lens.width, lens.height, sensor_size_mm,
+               lens.cx_px, lens.cy_px) +
+           fmt::format(
+               "[extrinsics]\nnum_cams_x = {}\nnum_cams_y = {}\nbaseline_mm = {}\nfocus_distance_m = {}\n"
+               "center_cam_x_m = {}\ncenter_cam_y_m = {}\ncenter_cam_z_m = {}\n"
+               "center_cam_rx_rad = {}\ncenter_cam_ry_rad = {}\ncenter_cam_rz_rad = {}\n\n",
+               grid.columns, grid.rows, 1000 * grid.baseline_m, grid.focus_m, position_m.x, position_m.y, position_m.z,
+               angles_rad.x, angles_rad.y, angles_rad.z) +
+           fmt::format(
+               "[meta]\nscene = {0}\ncategory = additional\ndate = none\nversion = {1}\nauthors = Echolux\n"
+               "contact = none\ndisp_min = {2:.1f}\ndisp_max = {3:.1f}\nfrustum_disp_min = {2:.1f}\n"
+               "frustum_disp_max = {3:.1f}\ndepth_map_scale = 1\n",
+               scene, ECHOLUX_VERSION, low_px, high_px);
 }
 
 Image<float> load_pfm(const std::filesystem::path& path) {
@@ -130,7 +142,8 @@ Image<float> load_pfm(const std::filesystem::path& path) {
     std::string magic;
     int width = 0, height = 0;
     float scale = 0;
-    if (!next(magic) || magic != "Pf" || !next(width) || !next(height) || !next(scale) || std::min(width, height) < 1 || scale == 0)
+    if (!next(magic) || magic != "Pf" || !next(width) || !next(height) || !next(scale) || std::min(width, height) < 1 ||
+        scale == 0)
         reject("{}: is not a grey PFM file, which begins with Pf, its size and its scale", path.string());
     header.ignore(4096, '\n');
     if (!header.good() || bytes.size() - header.tellg() < sizeof(float) * width * height)

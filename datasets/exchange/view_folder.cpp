@@ -83,19 +83,24 @@ ViewGrid grid_of(const fs::path& folder, const std::vector<Picture>& pictures, c
                twin[0].path.filename().string(), twin[1].path.filename().string());
     }
     const int side = static_cast<int>(std::ceil(std::sqrt(pictures.size())));
-    const ViewGrid grid = stated.value_or(counters.size() == 2 ? ViewGrid{counters[0].second, counters[1].second} : ViewGrid{side, side});
+    const ViewGrid grid =
+        stated.value_or(counters.size() == 2 ? ViewGrid{counters[0].second, counters[1].second} : ViewGrid{side, side});
     if (std::max(grid.rows, grid.columns) > max_views_per_side + 1)
         reject("{}: has more than {} views a side", folder.string(), max_views_per_side);
     if (grid.count() != pictures.size()) {
-        reject("{}: has {} views, but {} rows of {} need {}; a grid that is not square needs names like NAME_ROW_COLUMN or "
-               "a parameters.cfg", folder.string(), pictures.size(), grid.rows, grid.columns, grid.count());
+        reject(
+            "{}: has {} views, but {} rows of {} need {}; a grid that is not square needs names like NAME_ROW_COLUMN "
+            "or "
+            "a parameters.cfg",
+            folder.string(), pictures.size(), grid.rows, grid.columns, grid.count());
     }
     return grid;
 }
 
 std::pair<int, int> picture_size(const fs::path& path) {
     int width = 0, height = 0;
-    if (stbi_info(path.c_str(), &width, &height, nullptr) == 0) reject("{}: cannot be read as a picture", path.string());
+    if (stbi_info(path.c_str(), &width, &height, nullptr) == 0)
+        reject("{}: cannot be read as a picture", path.string());
     return {width, height};
 }
 
@@ -106,8 +111,10 @@ void load_view(const fs::path& path, std::span<Vec3> pixels) {
         return table;
     }();
     int width = 0, height = 0;
-    const std::unique_ptr<uint16_t, decltype(&stbi_image_free)> codes(stbi_load_16(path.c_str(), &width, &height, nullptr, 3), stbi_image_free);
-    if (!codes || static_cast<size_t>(width) * height != pixels.size()) reject("{}: is damaged or cut short", path.string());
+    const std::unique_ptr<uint16_t, decltype(&stbi_image_free)> codes(
+        stbi_load_16(path.c_str(), &width, &height, nullptr, 3), stbi_image_free);
+    if (!codes || static_cast<size_t>(width) * height != pixels.size())
+        reject("{}: is damaged or cut short", path.string());
     const uint16_t* code = codes.get();
     for (size_t pixel = 0; pixel < pixels.size(); ++pixel, code += 3)
         pixels[pixel] = {linear_from_code[code[0]], linear_from_code[code[1]], linear_from_code[code[2]]};
@@ -122,9 +129,11 @@ Views load_views(const fs::path& folder, const std::vector<Picture>& pictures, c
     const auto size = picture_size(pictures[0].path);
     const auto [width, height] = size;
     if (std::max(width, height) > max_image_side_px || pictures.size() * width * height > max_view_pixels)
-        reject("{}: views are limited to {} pixels a side and {} in all", folder.string(), max_image_side_px, max_view_pixels);
+        reject("{}: views are limited to {} pixels a side and {} in all", folder.string(), max_image_side_px,
+               max_view_pixels);
     for (const Picture& picture : pictures) {
-        if (picture_size(picture.path) != size) reject("{}: is not of the first view's size, {}x{}", picture.path.string(), width, height);
+        if (picture_size(picture.path) != size)
+            reject("{}: is not of the first view's size, {}x{}", picture.path.string(), width, height);
     }
     Views views{grid, Image<Vec3>::unset(width, height, grid.count())};
     parallel_for(grid.count(), [&](size_t view) {
@@ -147,14 +156,16 @@ void check_order(const fs::path& folder, const Views& views) {
             double along_x = 0, along_y = 0, across = 0, contrast = 1e-12, changed = 1e-12;
             for (int pixel = 0; pixel < square(window_px); ++pixel) {
                 const int x = left + pixel % window_px, y = top + pixel / window_px;
-                const float gx = grey(x + 1, y, centre) - grey(x - 1, y, centre), gy = grey(x, y + 1, centre) - grey(x, y - 1, centre);
+                const float gx = grey(x + 1, y, centre) - grey(x - 1, y, centre),
+                            gy = grey(x, y + 1, centre) - grey(x, y - 1, centre);
                 const float right = grey(x, y, centre + 1) - grey(x, y, centre - 1);
                 const float down = grey(x, y, centre + columns) - grey(x, y, centre - columns);
                 along_x += gx * right, along_y += gy * down, across += gy * right + gx * down;
                 contrast += gx * gx + gy * gy, changed += right * right + down * down;
             }
             const std::array fits{along_x + along_y, along_x - along_y, across};
-            for (size_t order = 0; order < fits.size(); ++order) explained[order] += square(fits[order]) / (contrast * changed);
+            for (size_t order = 0; order < fits.size(); ++order)
+                explained[order] += square(fits[order]) / (contrast * changed);
             windows += 1;
         }
     }
@@ -191,7 +202,8 @@ ViewFolder read_view_folder(const fs::path& folder) {
     std::optional<ViewGrid> stated;
     if (exists(parameters_path(folder))) {
         const HciParameters parameters = HciParameters::load(parameters_path(folder));
-        result = {.lens = parameters.lens, .world_from_camera = parameters.world_from_camera, .range = parameters.range};
+        result = {
+            .lens = parameters.lens, .world_from_camera = parameters.world_from_camera, .range = parameters.range};
         stated = parameters.grid;
     }
     result.views = load_views(folder, pictures, grid_of(folder, pictures, stated));
@@ -199,7 +211,8 @@ ViewFolder read_view_folder(const fs::path& folder) {
 
     const auto require_size = [&](const fs::path& path, int width, int height) {
         if (width == result.views.rgb.width() && height == result.views.rgb.height()) return;
-        reject("{}: is for {}x{} pixels, but the views have {}x{}", path.string(), width, height, result.views.rgb.width(), result.views.rgb.height());
+        reject("{}: is for {}x{} pixels, but the views have {}x{}", path.string(), width, height,
+               result.views.rgb.width(), result.views.rgb.height());
     };
     if (result.lens) require_size(parameters_path(folder), result.lens->width, result.lens->height);
     if (exists(truth_path(folder))) {

@@ -6,6 +6,7 @@ from typing import Any
 # First, so that a conda environment's C++ library is the one loaded: its PyTorch fails with the system's.
 import numpy  # noqa: F401
 
+from echolux import light_field
 from echolux._core import InputError, Transient, load, set_threads, verify
 from echolux._core import version as __version__
 from echolux.camera import Augmentation, Camera, Field, Sample, fields
@@ -33,6 +34,7 @@ __all__ = [
     "from_histogram",
     "generate",
     "generate_on_cluster",
+    "light_field",
     "load",
     "render",
     "set_threads",
