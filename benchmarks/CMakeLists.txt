@@ -5,3 +5,7 @@ set_target_properties(pixel_phasors PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJEC
 add_executable(camera_stages camera_stages.cpp)
 target_link_libraries(camera_stages PRIVATE echolux_camera_models)
 set_target_properties(camera_stages PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/benchmarks)
+
+add_executable(lenslet_stages lenslet_stages.cpp)
+target_link_libraries(lenslet_stages PRIVATE echolux_camera_models)
+set_target_properties(lenslet_stages PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/benchmarks)

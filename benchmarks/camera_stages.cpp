@@ -3,8 +3,7 @@
 // Each line of output is a stage and its median time in seconds. Every stage allocates its own results.
 #include <fmt/core.h>
 
-#include <chrono>
-
+#include "benchmarks/time_stage.h"
 #include "camera_models/decoders/decoder.h"
 #include "camera_models/tof/shot.h"
 #include "core/transient_file.h"
@@ -12,17 +11,8 @@
 namespace echolux {
 namespace {
 
-void time_stage(std::string_view name, const std::function<void()>& stage) {
-    std::vector<float> seconds;
-    for (int run = 0; run < 31; ++run) {
-        const auto start = std::chrono::steady_clock::now();
-        stage();
-        seconds.push_back(std::chrono::duration<float>(std::chrono::steady_clock::now() - start).count());
-    }
-    fmt::print("{} {}\n", name, quantile(seconds, 0.5));
-}
-
 void run(const Transient& transient, std::string_view name) {
+    constexpr int runs = 31;
     const Lens& lens = transient.lens;
     const auto capture = [&](const Camera& camera, const Signal& signal) {
         const int channels = camera.channels.size();
@@ -31,7 +21,7 @@ void run(const Transient& transient, std::string_view name) {
         Shot(camera, lens, RandomKey(0)).expose(signal, {.noisy = values.values(), .counts = counts.values()});
         return std::pair(std::move(values), std::move(counts));
     };
-    time_stage("new_camera", [&] {
+    time_stage("new_camera", runs, [&] {
         const Camera camera = Camera::load(name);
         capture(camera, reduce_light(camera, transient.light, lens));
     });
@@ -39,10 +29,10 @@ void run(const Transient& transient, std::string_view name) {
     const Signal signal = reduce_light(camera, transient.light, lens);
     const auto raw = capture(camera, signal);
     const Decoder decoder(camera, lens, transient.emitters[0]);
-    time_stage("load", [&] { Camera::load(name); });
-    time_stage("reduce", [&] { reduce_light(camera, transient.light, lens); });
-    time_stage("noise", [&] { capture(camera, signal); });
-    time_stage("decode", [&] {
+    time_stage("load", runs, [&] { Camera::load(name); });
+    time_stage("reduce", runs, [&] { reduce_light(camera, transient.light, lens); });
+    time_stage("noise", runs, [&] { capture(camera, signal); });
+    time_stage("decode", runs, [&] {
         decoder.decode({raw.first.values(), raw.second.values()},
                        Image<float>::unset(lens.width, lens.height).values());
     });

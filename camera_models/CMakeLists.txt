@@ -24,8 +24,11 @@ add_library(echolux_camera_models STATIC
     files/camera_file.cpp
     files/raw_frames.cpp
     files/table.cpp
+    lenslet/interleave.cpp
     lenslet/lattice.cpp
+    lenslet/lenslet_imager.cpp
     lenslet/light_field_camera.cpp
+    lenslet/rearrange.cpp
     lenslet/vignetting.cpp
     sensor/readout.cpp
     sensor/sensor.cpp

@@ -32,6 +32,16 @@ std::array<int, 2> sensor_size(const LensletArray& array, int view_width, int vi
 
 }  // namespace
 
+std::vector<Box> cut_into_tiles(int width, int height, int tile_width, int tile_height) {
+    const int across = (width + tile_width - 1) / tile_width, down = (height + tile_height - 1) / tile_height;
+    std::vector<Box> tiles;
+    for (int y = 0; y < down; ++y) {
+        for (int x = 0; x < across; ++x)
+            tiles.push_back({width * x / across, height * y / down, width * (x + 1) / across, height * (y + 1) / down});
+    }
+    return tiles;
+}
+
 LensletArray LensletArray::from_config(const Config& lenslets) {
     LensletArray array{.hexagonal = lenslets["layout"].choice(layouts) == 0,
                        .pitch_px = lenslets["pitch_px"].number({3, 40}),
@@ -71,30 +81,24 @@ Point Lattice::coordinates(Point sensor_px) const {
     return {dot(offset, along_) / dot(along_, along_), dot(offset, across_) / dot(across_, across_)};
 }
 
-Box Lattice::lenslets_between(Point low_px, Point high_px) const {
+std::vector<Point> Lattice::centres_between(Point low_px, Point high_px) const {
     const Point corners[] = {coordinates(low_px), coordinates({high_px.x, low_px.y}),
                              coordinates({low_px.x, high_px.y}), coordinates(high_px)};
     const auto [left, right] = std::ranges::minmax(corners, {}, &Point::x);
     const auto [top, bottom] = std::ranges::minmax(corners, {}, &Point::y);
-    const auto below = [](double value) { return static_cast<int>(std::floor(value)); };
-    return {below(left.x), below(top.y), below(right.x) + 1, below(bottom.y) + 1};
-}
-
-std::vector<Point> Lattice::centres() const {
-    const Point low{-0.5, -0.5}, high{width_ - 0.5, height_ - 0.5};
-    const Box box = lenslets_between(low, high);
     std::vector<Point> found;
-    for (int row = box.top; row < box.bottom; ++row) {
-        for (int column = box.left; column < box.right; ++column) {
+    for (int row = std::floor(top.y); row <= bottom.y; ++row) {
+        for (int column = std::floor(left.x); column <= right.x; ++column) {
             const Point at = centre(column, row);
-            if (at.x >= low.x && at.x < high.x && at.y >= low.y && at.y < high.y) found.push_back(at);
+            if (at.x >= low_px.x && at.x < high_px.x && at.y >= low_px.y && at.y < high_px.y) found.push_back(at);
         }
     }
     return found;
 }
 
-std::array<Point, 3> Lattice::neighbours() const {
-    return {along_, across_ + along_ * shift(1), across_ - along_ * shift(1)};
+std::array<Point, 3> Lattice::sides() const {
+    const auto halfway = [](Point neighbour) { return neighbour * (1 / dot(neighbour, neighbour)); };
+    return {halfway(along_), halfway(across_ + along_ * shift(1)), halfway(across_ - along_ * shift(1))};
 }
 
 Point Lattice::view_from_sensor(Point sensor_px) const {

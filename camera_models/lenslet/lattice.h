@@ -40,6 +40,9 @@ struct Box {
     int height() const { return bottom - top; }
 };
 
+/// Tiles of about that size which cover an image.
+std::vector<Box> cut_into_tiles(int width, int height, int tile_width, int tile_height);
+
 /// An array laid over the sensor for views of one size. A pixel of the views is one pitch wide and high.
 class Lattice {
 public:
@@ -56,13 +59,12 @@ public:
     double shift(int row) const { return hexagonal_ && row % 2 != 0 ? 0.5 : 0; }
     /// A place on the sensor as a fractional column, before the shift, and row.
     Point coordinates(Point sensor_px) const;
-    /// The columns and rows that hold every centre between these corners.
-    Box lenslets_between(Point low_px, Point high_px) const;
-    /// Every centre that lies on the sensor, row by row.
-    std::vector<Point> centres() const;
+    /// Every centre between these corners, row by row.
+    std::vector<Point> centres_between(Point low_px, Point high_px) const;
+    std::vector<Point> centres() const { return centres_between({-0.5, -0.5}, {width_ - 0.5, height_ - 0.5}); }
 
-    /// The steps to a lenslet's neighbours, one of each opposite pair. A pixel lies under the nearest lenslet.
-    std::array<Point, 3> neighbours() const;
+    /// A pixel lies under the nearest lenslet: its offset from the centre, times each of these, is within ±1/2.
+    std::array<Point, 3> sides() const;
     /// How far a micro-image extends from its centre, along x and y.
     Point reach_px() const { return reach_px_; }
 

@@ -48,7 +48,7 @@ Vignetting read_maps(const Config& zones, const Config& stored) {
     Vignetting maps{zones.items(2)[0].integer(1, 64), zones.items(2)[1].integer(1, 64)};
     const Image<float> stack = read_pixel_map(stored, {0, 10});
     const int side = stack.width(), count = maps.zones_x * maps.zones_y;
-    if (side < 2 || side > 65 || stack.height() != side * count) {
+    if (side < 2 || side > Vignetting::most_samples || stack.height() != side * count) {
         stored.fail(
             fmt::format("expected {} square micro-images of 2 to 65 samples a side, one below the other", count));
     }
@@ -57,7 +57,26 @@ Vignetting read_maps(const Config& zones, const Config& stored) {
     return maps;
 }
 
+Vignetting::Corners corners_of(Point place, int columns, int rows) {
+    const double x = std::clamp(place.x, 0.0, columns - 1.0), y = std::clamp(place.y, 0.0, rows - 1.0);
+    const int left = x, top = y, right = std::min(left + 1, columns - 1), bottom = std::min(top + 1, rows - 1);
+    const float s = x - left, t = y - top;
+    return {{top * columns + left, top * columns + right, bottom * columns + left, bottom * columns + right},
+            {(1 - s) * (1 - t), s * (1 - t), (1 - s) * t, s * t}};
+}
+
 }  // namespace
+
+Vignetting::Corners Vignetting::zones_at(const Lattice& lattice, Point centre_px) const {
+    return corners_of(
+        {centre_px.x / (lattice.width() - 1) * (zones_x - 1), centre_px.y / (lattice.height() - 1) * (zones_y - 1)},
+        zones_x, zones_y);
+}
+
+Vignetting::Corners Vignetting::samples_at(const Lattice& lattice, Point offset_px) const {
+    const double middle = (gain.width() - 1) / 2.0;
+    return corners_of(offset_px * samples_per_px(lattice) + Point{middle, middle}, gain.width(), gain.height());
+}
 
 Vignetting Vignetting::from_config(const Config& vignetting) {
     if (const auto maps = vignetting.find("maps")) return read_maps(vignetting["zones"], *maps);

@@ -118,11 +118,11 @@ void read_run(const Readout& readout, const Charges& charges, RandomKey key, siz
     const float *tap_b = data_or_null(charges.tap_b_e), *offsets = data_or_null(charges.offset_dn);
     const std::optional<Adc> adc = readout.sensor.adc;
     const bool tabulated = !readout.sensor.noise_table.empty(), shot_noise = readout.sensor.shot_noise && !tabulated;
-    const Floats gain_a = all(readout.gain_a_dn_e), gain_b = all(readout.gain_b_dn_e);
-    const Floats read_dn = all(readout.read_noise_e * (readout.gain_a_dn_e + readout.gain_b_dn_e) / 2);
+    const float *gains = data_or_null(charges.gain), *read_noises = data_or_null(charges.read_noise);
+    const Floats common_a = all(readout.gain_a_dn_e), common_b = all(readout.gain_b_dn_e);
+    const Floats common_read_e = all(readout.read_noise_e);
     const Floats well_e = all(readout.full_well_e);
     const Floats roomy_e = all(readout.full_well_e - 6 * std::sqrt(readout.full_well_e));
-    const Floats read_e2 = all(square(readout.read_noise_e));
     const RandomKey key_a = key.with("tap a"), key_b = key.with("tap b");
     const bool is_noisy = !out.noisy.empty() || !out.counts.empty();
     auto normals = Image<float>::unset(is_noisy ? charges.tap_a_e.size() : 0, 1);
@@ -130,6 +130,9 @@ void read_run(const Readout& readout, const Charges& charges, RandomKey key, siz
 
     for (Cursor x{charges.tap_a_e.size()}; x; ++x) {
         Floats a = x.load(charges.tap_a_e.data()), b = x.load_or(tap_b, 0);
+        const Floats gain = x.load_or(gains, 1), gain_a = common_a * gain, gain_b = common_b * gain;
+        const Floats read_e = common_read_e * x.load_or(read_noises, 1),
+                     read_dn = read_e * (gain_a + gain_b) * all(0.5F);
         const Floats offset = x.load_or(offsets, 0), clean = gain_a * a - gain_b * b + offset;
         if (!out.clean.empty()) x.store(clean, out.clean.data());
         Floats sigma_dn = tabulated ? tabulated_noise_dn(readout.sensor.noise_table, clean) : read_dn;
@@ -139,7 +142,7 @@ void read_run(const Readout& readout, const Charges& charges, RandomKey key, siz
 
         const size_t pixel = first_pixel + x.at;
         if (shot_noise) {
-            const Floats charge = a + b, variance = charge + read_e2;
+            const Floats charge = a + b, variance = charge + read_e * read_e;
             const Flags is_even = charge * charge <= all(square(negligible_skew)) * variance * variance * variance;
             const Flags is_normal = hn::And(is_even, hn::Max(a, b) < roomy_e);
             sigma_dn = hn::Sqrt(hn::IfThenElseZero(is_normal, shot_dn2) + read_dn * read_dn);
