@@ -15,6 +15,8 @@ add_library(echolux_core STATIC
     hdf5_file.cpp
     histogram.cpp
     lens.cpp
+    light_field.cpp
+    light_field_file.cpp
     output_file.cpp
     parallel.cpp
     phasors.cpp

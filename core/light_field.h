@@ -8,6 +8,7 @@
 namespace echolux {
 
 inline constexpr int max_views_per_side = 17;
+inline constexpr size_t max_light_field_pixels = 400'000'000;
 
 /// Parallel cameras on a grid, with sensors shifted so that all views agree at `focus_m`. View (0, 0) is the top left
 /// camera. As in the HCI benchmark, what the centre view sees at (x, y) with disparity d, the view that is `step`
@@ -30,8 +31,16 @@ struct ViewGrid {
         return 1 / (disparity_px / (baseline_m * focal_px) + 1 / focus_m);
     }
 
+    /// As files hold it.
+    std::array<double, 4> to_numbers() const { return {1.0 * rows, 1.0 * columns, baseline_m, focus_m}; }
+    /// Throws an InputError unless they are a grid.
+    static ViewGrid from_numbers(const std::array<double, 4>& numbers);
+
     bool operator==(const ViewGrid&) const = default;
 };
+
+/// Throws an InputError if all views together have over `max_light_field_pixels`.
+void require_light_field_size(size_t pixels_per_view, const ViewGrid& grid);
 
 /// One colour picture from each camera of a grid.
 struct Views {

@@ -77,6 +77,12 @@ std::vector<Transient::Blend> Transient::slices_at(double time_s) const {
     return {{&before, 1 - late}, {&*after, late}};
 }
 
+const Light& Transient::impulse_response() const {
+    if (!report.has_impulse_response)
+        reject("only colour was rendered, with no impulse response; render the scene with a time-of-flight camera");
+    return light;
+}
+
 void Transient::require_bandwidth(double frequency_hz) const {
     if (light.probes.code.empty() || frequency_hz <= light.probes.bandwidth_hz()) return;
     const double needed_m = speed_of_light_m_s / (bins_per_wavelength * frequency_hz);

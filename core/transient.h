@@ -10,6 +10,7 @@
 #include "core/geometry.h"
 #include "core/image.h"
 #include "core/lens.h"
+#include "core/light_field.h"
 
 namespace echolux {
 
@@ -79,6 +80,9 @@ struct Light {
     Links links;
     Probes probes;
 
+    static Light none(int width, int height) {
+        return {width, height, {.first = std::vector<uint32_t>(static_cast<size_t>(width) * height + 1)}};
+    }
     /// Each pixel's radiance where every surface receives 1 W/m^2 of ambient light.
     Image<float> ambient_response() const;
     bool operator==(const Light&) const = default;
@@ -107,6 +111,25 @@ struct ObjectLabel {
     bool operator==(const ObjectLabel&) const = default;
 };
 
+/// What a light-field camera sees of the scene's own lights. Its images have a plane for each view.
+struct LightField {
+    Lens lens;  ///< of the centre view
+    Views views;
+    float radiance_of_white = 1;
+    Labels labels;  ///< of the centre view
+    /// The truth of the centre view where it came with the pictures, in place of the images below.
+    Image<float> given_disparity_px;
+
+    // On each pixel's centre ray, as for labels.
+    Image<float> z_m;
+    Image<std::array<int8_t, 3>> normal;  ///< in the camera frame, times 127
+    Image<uint32_t> object;
+    /// How many 255ths of a pixel's light an albedo scales: that of its own object, and those of others.
+    Image<std::array<uint8_t, 2>> base_share;
+
+    bool operator==(const LightField&) const = default;
+};
+
 /// A moving scene at one instant.
 struct TimeSlice {
     double time_s = 0;  ///< from the reference instant
@@ -126,6 +149,7 @@ struct RenderReport {
     double paths_per_pixel = 0;
     uint64_t seed = 0;
     bool unbiased = false;
+    bool has_impulse_response = true;  ///< a render for colour alone leaves all its light empty
 
     bool operator==(const RenderReport&) const = default;
 };
@@ -143,6 +167,7 @@ struct Transient {
     Light light;                    ///< at the reference instant
     Image<Vec3> rgb;                ///< linear radiance under the scene's own lights; empty unless asked for
     std::vector<TimeSlice> slices;  ///< in order of time; empty for a still scene
+    std::vector<LightField> light_fields;
 
     struct Blend {
         const TimeSlice* slice;
@@ -150,6 +175,8 @@ struct Transient {
     };
     /// The slice at that time, or the two around it. Throws an InputError outside their span.
     std::vector<Blend> slices_at(double time_s) const;
+    /// The light, or else an InputError if only colour was rendered.
+    const Light& impulse_response() const;
     /// Throws an InputError, naming the setting to change, if the bins are too wide for this frequency.
     void require_bandwidth(double frequency_hz) const;
 

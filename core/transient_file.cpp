@@ -3,7 +3,7 @@
 #include <numeric>
 
 #include "core/error.h"
-#include "core/hdf5_file.h"
+#include "core/light_field_file.h"
 
 namespace echolux {
 namespace {
@@ -35,6 +35,18 @@ void visit_light(Archive& archive, const std::string& group, LightType& light) {
     archive.attribute(group + "probes", "bin_width_m", light.probes.bin_width_m);
 }
 
+template <typename Archive, typename LabelsType>
+void visit_labels(Archive& archive, const std::string& group, LabelsType& labels) {
+    archive.image(group + "labels/range_m", labels.range_m);
+    archive.image(group + "labels/normal", labels.normal);
+    archive.image(group + "labels/albedo", labels.albedo);
+    archive.image(group + "labels/object", labels.object);
+    archive.image(group + "labels/emitter_shadow", labels.emitter_shadow);
+    archive.image(group + "labels/specular", labels.specular);
+}
+
+std::string light_field_group(size_t index) { return fmt::format("light_fields/{}/", index); }
+
 template <typename Archive, typename TransientType>
 void visit_transient(Archive& archive, TransientType& transient) {
     archive.attribute("/", "noise_mm", transient.report.noise_mm);
@@ -43,12 +55,7 @@ void visit_transient(Archive& archive, TransientType& transient) {
     archive.attribute("/", "paths_per_pixel", transient.report.paths_per_pixel);
     archive.attribute("/", "seed", transient.report.seed);
     archive.attribute("/", "world_up", transient.world_up);
-    archive.image("labels/range_m", transient.labels.range_m);
-    archive.image("labels/normal", transient.labels.normal);
-    archive.image("labels/albedo", transient.labels.albedo);
-    archive.image("labels/object", transient.labels.object);
-    archive.image("labels/emitter_shadow", transient.labels.emitter_shadow);
-    archive.image("labels/specular", transient.labels.specular);
+    visit_labels(archive, "", transient.labels);
     archive.optional_image("rgb", transient.rgb);
     visit_light(archive, "", transient.light);
     for (size_t index = 0; index < transient.slices.size(); ++index) {
@@ -188,6 +195,7 @@ void save_transient(const Transient& transient, OutputFile& output) {
     file.set_attribute("/", "bandwidth_hz", transient.light.probes.bandwidth_hz());
     file.set_attribute("/", "noise_frequencies_hz", RenderReport::noise_frequencies_hz);
     file.set_attribute<uint8_t>("/", "unbiased", transient.report.unbiased ? 1 : 0);
+    if (!transient.report.has_impulse_response) file.set_attribute<uint8_t>("/", "colour_only", 1);
     std::vector<EmitterRow> emitters;
     emitters.reserve(transient.emitters.size());
     for (const auto& [offset_m, cone_deg, share] : transient.emitters) {
@@ -197,6 +205,10 @@ void save_transient(const Transient& transient, OutputFile& output) {
     writer.column("emitters", emitters);
     write_objects(writer, transient.objects);
     visit_transient(writer, transient);
+    for (size_t index = 0; index < transient.light_fields.size(); ++index) {
+        write_light_field(transient.light_fields[index], file, light_field_group(index));
+        visit_labels(writer, light_field_group(index), transient.light_fields[index].labels);
+    }
     file.close();
     output.commit();
 }
@@ -214,6 +226,7 @@ Transient load_transient(const std::filesystem::path& path) {
     }
     transient.world_from_camera = Transform::from_matrix(file.attribute<Matrix>("/", "world_from_camera"));
     transient.report.unbiased = file.attribute<uint8_t>("/", "unbiased") != 0;
+    transient.report.has_impulse_response = !file.has_attribute("/", "colour_only");
     Reader reader{file, transient.lens};
     std::vector<EmitterRow> emitters;
     reader.column("emitters", emitters);
@@ -228,8 +241,17 @@ Transient load_transient(const std::filesystem::path& path) {
         if (emitters.empty() || !is_sound(light)) file.fail("is damaged: its tables of light do not fit together");
     };
     check(transient.light);
-    if (std::ranges::max(transient.labels.object.values()) > transient.objects.size()) {
-        file.fail("is damaged: a pixel shows an object that it does not list");
+    const auto check_objects = [&](const Image<uint32_t>& objects) {
+        if (std::ranges::max(objects.values()) > transient.objects.size())
+            file.fail("is damaged: a pixel shows an object that it does not list");
+    };
+    check_objects(transient.labels.object);
+    for (size_t index = 0; file.has("light_fields") && index < file.list("light_fields").size(); ++index) {
+        LightField& field = transient.light_fields.emplace_back(read_light_field(file, light_field_group(index)));
+        Reader field_reader{file, field.lens};
+        visit_labels(field_reader, light_field_group(index), field.labels);
+        check_objects(field.labels.object);
+        check_objects(field.object);
     }
     for (TimeSlice& slice : transient.slices) check(slice.light);
     if (!std::ranges::is_sorted(transient.slices, {}, &TimeSlice::time_s)) file.fail("its slices are out of order");

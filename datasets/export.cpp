@@ -25,7 +25,7 @@ constexpr int max_exr_channels = 10'000;
 void write_histogram(const ExportRequest& request) {
     OutputFile output(request.output);
     const Transient transient = load_transient(request.input);
-    const DenseHistogram dense(transient.light, request.bin_width_m, request.bins);
+    const DenseHistogram dense(transient.impulse_response(), request.bin_width_m, request.bins);
     const size_t width = transient.lens.width, height = transient.lens.height;
 
     Hdf5File file = Hdf5File::create(output.temporary_path());
@@ -48,7 +48,7 @@ void write_histogram(const ExportRequest& request) {
 }
 
 void write_exr_stream(const ExportRequest& request, const Transient& transient, Imf::OStream& stream) {
-    const DenseHistogram dense(transient.light, request.bin_width_m, request.bins);
+    const DenseHistogram dense(transient.impulse_response(), request.bin_width_m, request.bins);
     if (dense.bins() > max_exr_channels) {
         reject("{} bins are too many for OpenEXR; widen them or keep to {}", dense.bins(), max_exr_channels);
     }

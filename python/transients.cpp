@@ -37,7 +37,7 @@ HeldTransient render_scene(const SettingsSource& source, const std::vector<Sampl
 
 nb::object histogram(const HeldTransient& held, double bin_width_m, std::optional<int> bins) {
     return to_numpy(without_gil([&] {
-        const Light& light = held.transient->light;
+        const Light& light = held.transient->impulse_response();
         const DenseHistogram dense(light, bin_width_m, bins);
         auto rows = Image<float>::unset(dense.bins(), light.width, light.height);
         Progress progress(interruptible(), "histogram", light.height);

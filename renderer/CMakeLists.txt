@@ -3,13 +3,18 @@ find_package(embree REQUIRED)
 add_library(echolux_renderer STATIC
     blend_weights.cpp
     caustics.cpp
-    color.cpp
+    color/color_path.cpp
+    color/facet_light.cpp
+    color/lamps.cpp
+    color/pooling.cpp
+    color/shading.cpp
+    color/sights.cpp
+    color/views.cpp
     emitters.cpp
     gather.cpp
     glimpses.cpp
     irradiance_cells.cpp
     labels.cpp
-    lamps.cpp
     noise.cpp
     patches.cpp
     probe_layout.cpp

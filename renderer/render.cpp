@@ -1,7 +1,7 @@
 #include "renderer/render.h"
 
 #include "core/error.h"
-#include "renderer/color.h"
+#include "renderer/color/views.h"
 #include "renderer/labels.h"
 #include "renderer/shared_light.h"
 #include "renderer/unshared_light.h"
@@ -26,6 +26,13 @@ void check(const RenderOptions& options) {
         reject("the colour image takes up to {} paths a pixel, not {}", most_rgb_paths_per_pixel,
                options.rgb_paths_per_pixel);
     }
+    for (const auto& [lens, grid] : options.camera_arrays) {
+        require_light_field_size(lens.pixel_count(), grid);
+        if (lens.distortion != Lens{}.distortion)
+            reject("a light field needs a lens without distortion, or one disparity could not describe all its views");
+        if (!(grid.baseline_m > 0 && grid.focus_m > 0))
+            reject("a light field needs a baseline and a focus to be rendered");
+    }
 }
 
 LightDraft render_light(const Stage& stage, const RenderOptions& options, RandomKey key,
@@ -36,25 +43,41 @@ LightDraft render_light(const Stage& stage, const RenderOptions& options, Random
                : render_shared_light(stage, budget, key, listener);
 }
 
-Transient render_reference_instant(const Scene& scene, const RenderOptions& options, const ProgressListener& listener) {
-    const RandomKey key(options.seed);
-    const Stage stage(scene, 0, Budget(options).effort(), key);
-    LightDraft draft = render_light(stage, options, key, listener);
-    const NoiseSurvey noise = survey_noise(draft);
+/// Everything but the impulse response.
+Transient render_looks(const Scenery& scenery, const RenderOptions& options, const ProgressListener& listener) {
+    const Scene& scene = scenery.scene;
     Transient transient{.lens = scene.view.lens,
-                        .world_from_camera = stage.world_from_camera,
+                        .world_from_camera = scenery.world_from_camera,
                         .emitters = {scene.beams.begin(), scene.beams.end()},
                         .scene_id = scene.id,
                         .world_up = scene.up,
-                        .report = {noise.error_mm, noise.lost_energy_share, scene.limits.max_path_m,
-                                   draft.paths / scene.view.lens.pixel_count(), options.seed, options.unbiased},
-                        .labels = render_labels(stage),
-                        .light = std::move(draft.light)};
+                        .report = {.seed = options.seed, .unbiased = options.unbiased, .has_impulse_response = false},
+                        .labels = render_labels(scenery),
+                        .light = Light::none(scene.view.lens.width, scene.view.lens.height)};
     for (const Object& object : scene.objects) {
         transient.objects.push_back({object.nyu40_class, object.motion.moved_from_placed(0) * object.world_from_box()});
     }
-    if (options.rgb_paths_per_pixel > 0)
-        transient.rgb = render_color(stage, options.rgb_paths_per_pixel, key.with("colour"), listener);
+    if (options.rgb_paths_per_pixel > 0) transient.rgb = render_color(scenery, options, listener);
+    for (const auto& [lens, grid] : options.camera_arrays) {
+        Scene through_lens = scene;
+        through_lens.view.lens = lens;
+        transient.light_fields.push_back(lens == scene.view.lens
+                                             ? render_light_field(scenery, grid, options, listener)
+                                             : render_light_field(Scenery(through_lens, 0), grid, options, listener));
+    }
+    return transient;
+}
+
+Transient render_reference_instant(const Scene& scene, const RenderOptions& options, const ProgressListener& listener) {
+    const RandomKey key(options.seed);
+    const Stage stage(scene, 0, Budget(options).effort(), key);
+    Transient transient = render_looks(stage, options, listener);
+    LightDraft draft = render_light(stage, options, key, listener);
+    const NoiseSurvey noise = survey_noise(draft);
+    transient.report = {
+        noise.error_mm, noise.lost_energy_share, scene.limits.max_path_m, draft.paths / scene.view.lens.pixel_count(),
+        options.seed,   options.unbiased};
+    transient.light = std::move(draft.light);
     return transient;
 }
 
@@ -62,6 +85,7 @@ Transient render_reference_instant(const Scene& scene, const RenderOptions& opti
 
 Transient render(const Scene& scene, const RenderOptions& options, const ProgressListener& listener) {
     check(options);
+    if (!options.impulse_response) return render_looks(Scenery(scene, 0), options, listener);
     Transient transient = render_reference_instant(scene, options, listener);
     if (!scene.moves()) return transient;
 

@@ -10,6 +10,14 @@
 
 namespace echolux {
 
+/// A grid of cameras around the scene's viewpoint.
+struct CameraArray {
+    Lens lens;
+    ViewGrid grid;
+
+    bool operator==(const CameraArray&) const = default;
+};
+
 struct RenderOptions {
     uint64_t seed = 0;
     /// The mean range error to reach at 16 MHz. The errors at 80 and 120 MHz are held to 3/8 and 1/4 of it.
@@ -22,9 +30,12 @@ struct RenderOptions {
     std::vector<double> slice_times_s;
     /// Paths a pixel for the colour image; 0 renders none.
     int rgb_paths_per_pixel = 0;
+    /// Off, the emitters' light is left out, and only labels and colour are rendered.
+    bool impulse_response = true;
+    std::vector<CameraArray> camera_arrays;  ///< each gets a light field
 };
 
-inline constexpr int default_rgb_paths_per_pixel = 64;
+inline constexpr int default_rgb_paths_per_pixel = 32;
 
 /// Renders the scene's view through its lens, by the light of its beams.
 Transient render(const Scene& scene, const RenderOptions& options = {}, const ProgressListener& listener = {});

@@ -98,8 +98,8 @@ Response Explorer::flight(const Query& query) const {
     query.allow({"view"});
     const std::shared_ptr<const Transient> transient = set_.cached_transient(view(query));
     const int count = std::clamp<int>(most_flight_values / transient->lens.pixel_count(), 1, most_slices);
-    const Binning binning = flight_binning(transient->light, count);
-    const Image<float> slices = time_slices(transient->light, binning, count);
+    const Binning binning = flight_binning(transient->impulse_response(), count);
+    const Image<float> slices = time_slices(transient->impulse_response(), binning, count);
     // A fourth root shows the faint echoes beside the direct light, in a byte.
     const double brightest = std::ranges::max(slices.values()) + 1e-30;
     auto shades = Image<uint8_t>::unset(slices.width(), slices.height(), count);
@@ -118,10 +118,10 @@ Response Explorer::impulse_response(const Query& query) const {
     const Vec3d ray = lens.ray(query.count("x", 0, {0, lens.width - 1.0}), query.count("y", 0, {0, lens.height - 1.0}));
     if (!sees(rendered, ray)) reject("that pixel lies outside the rendered field");
 
-    const Binning flight = flight_binning(transient->light, 1);
+    const Binning flight = flight_binning(transient->impulse_response(), 1);
     const Binning binning{1.5 * (flight.start_m + flight.width_m) / response_bins};
-    const Image<float> layers =
-        layered_response(transient->light, nearest_pixel(rendered, rendered.project(ray)), binning, response_bins);
+    const Image<float> layers = layered_response(
+        transient->impulse_response(), nearest_pixel(rendered, rendered.project(ray)), binning, response_bins);
     return safetensors(
         {{"layers", {Array::of_image(layers)}}, numbers("step_m", {static_cast<float>(binning.width_m)})});
 }

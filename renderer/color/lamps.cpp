@@ -1,4 +1,4 @@
-#include "renderer/lamps.h"
+#include "renderer/color/lamps.h"
 
 namespace echolux {
 namespace {
@@ -20,10 +20,11 @@ float texel_sr(const Image<Vec3>& map, int row) {
 
 }  // namespace
 
-Lamps::Lamps(const Stage& stage) : stage_(stage) {
-    const Lighting& lighting = stage.scene.lighting;
-    for (const Lighting::PointLight& point : lighting.points) points_.add(luminance(point.intensity));
-    for (const Prop& prop : stage.tracer.props()) {
+Lamps::Lamps(const Scenery& scenery) : scenery_(scenery) {
+    const Lighting& lighting = scenery.scene.lighting;
+    for (const auto& [position_m, intensity] : lighting.points)
+        bulbs_.push_back({scenery.stage_from_world.point(position_m), intensity});
+    for (const Prop& prop : scenery.tracer.props()) {
         const float radiance = luminance(prop.part->material.emission);
         const size_t count = radiance <= 0 ? 0 : prop.mesh == nullptr ? 1 : prop.mesh->triangles.size();
         for (uint32_t triangle = 0; triangle < count; ++triangle) {
@@ -43,6 +44,9 @@ Lamps::Lamps(const Stage& stage) : stage_(stage) {
                 texels_.add(luminance(map->at(column, row)) * texel_sr(*map, row));
         }
     }
+    if (bulbs_.empty() && panels_.empty() && lighting.environment == Vec3{})
+        bulbs_.push_back({scenery.sources[0].position(), {1, 1, 1}});
+    for (const Lighting::PointLight& bulb : bulbs_) points_.add(luminance(bulb.intensity));
     for (const Choice* kind : {&points_, &panels_by_power_, &texels_}) kinds_.add(kind->total() > 0 ? 1 : 0);
 }
 
@@ -56,8 +60,8 @@ Lamps::Sample Lamps::sample(Vec3 from, float choice, Vec2 place) const {
 
 Lamps::Sample Lamps::sample_point(Vec3 from, float choice) const {
     const size_t index = points_.pick(choice);
-    const Lighting::PointLight& point = stage_.scene.lighting.points[index];
-    const Ray ray = segment(from, stage_.stage_from_world.point(point.position_m));
+    const Lighting::PointLight& point = bulbs_[index];
+    const Ray ray = segment(from, point.position_m);
     return {ray, point.intensity / (square(ray.reach_m) * points_.chance(index) * kinds_.chance(point_kind)),
             std::numeric_limits<float>::infinity()};
 }
@@ -82,17 +86,17 @@ Lamps::Sample Lamps::sample_panel(Vec3 from, float choice, Vec2 place) const {
 }
 
 Lamps::Sample Lamps::sample_environment(Vec3 from, float choice, Vec2 place) const {
-    const Image<Vec3>& map = *stage_.scene.lighting.environment_map;
+    const Image<Vec3>& map = *scenery_.scene.lighting.environment_map;
     const size_t texel = texels_.pick(choice), row = texel / map.width();
     const float height =
         std::lerp(std::cos(pi_f * row / map.height()), std::cos(pi_f * (row + 1) / map.height()), place.y);
     const Vec3 around = at_height(Spin::from((texel % map.width() + place.x) / map.width(), 0), height);
     const float density = kinds_.chance(environment_kind) * texels_.chance(texel) / texel_sr(map, row);
-    return {{from, {-around.y, height, around.x}}, stage_.scene.lighting.environment * map[texel] / density, density};
+    return {{from, {-around.y, height, around.x}}, scenery_.scene.lighting.environment * map[texel] / density, density};
 }
 
 Lamps::Glow Lamps::environment(Vec3 direction) const {
-    const Lighting& lighting = stage_.scene.lighting;
+    const Lighting& lighting = scenery_.scene.lighting;
     if (!lighting.environment_map) return {lighting.environment};
     if (texels_.total() == 0) return {};
     const Image<Vec3>& map = *lighting.environment_map;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "renderer/stage.h"
+#include "renderer/scenery.h"
 
 namespace echolux {
 
@@ -16,10 +16,10 @@ private:
     std::vector<double> sums_;
 };
 
-/// The scene's visible lights: points, glowing surfaces and the environment.
+/// The scene's visible lights: points, glowing surfaces and the environment. A scene with none is lit by a flash.
 class Lamps {
 public:
-    explicit Lamps(const Stage& stage);
+    explicit Lamps(const Scenery& scenery);
 
     struct Sample {
         Ray shadow_ray;
@@ -47,7 +47,8 @@ private:
     Sample sample_environment(Vec3 from, float choice, Vec2 place) const;
     Glow environment(Vec3 direction) const;
 
-    const Stage& stage_;
+    const Scenery& scenery_;
+    std::vector<Lighting::PointLight> bulbs_;  ///< on the stage
     Choice kinds_, points_, panels_by_power_, texels_;
     std::vector<Panel> panels_;
 };

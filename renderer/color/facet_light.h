@@ -1,0 +1,13 @@
+#pragma once
+
+#include "renderer/color/shading.h"
+
+namespace echolux {
+
+/// Traces that many paths from the sights of one facet, which the view at `step` found, and adds its light to each
+/// layer. Every path serves all gloss nodes, each with its own weight.
+void append_facet_light(const Scenery& scenery, const Lamps& lamps, const GlossNodes& nodes,
+                        std::span<const Sight> sights, Vec2 step, int paths, RandomKey key,
+                        std::array<Shading::Layer, Shading::layer_count>& layers);
+
+}  // namespace echolux

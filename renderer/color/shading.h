@@ -1,0 +1,59 @@
+#pragma once
+
+#include "core/progress.h"
+#include "renderer/color/sights.h"
+
+namespace echolux {
+
+/// The surfaces that any view of a rig sees, sampled and shaded once for all views.
+struct Shading {
+    static constexpr int rays_per_pixel = 16;
+
+    /// One sample of a surface.
+    struct Spot {
+        ViewPoint image;
+        float share;
+        Vec3 color;            ///< of the base, which the facet's light multiplies; or the radiance of the sky
+        int hidden_from = -1;  ///< an index into its row's `view_sets`, unless every view sees it
+    };
+
+    /// The spots of one pixel that lie on one surface, and so share their lighting.
+    struct Facet {
+        uint32_t first_spot = 0, spot_count = 0;
+        Vec2 centre_px;
+        Vec3 position, normal;
+        float pixel_m = 0;    ///< the width of a pixel there
+        Vec2 stretch;         ///< the share by which its area in the image grows with a step right, and down
+        uint64_t kind = 0;    ///< equal where light may be pooled; 0 for what scatters none
+        uint32_t object = 0;  ///< 0 unless it is seen directly
+        float paths = 0;
+        Vec3 glow;
+    };
+
+    /// Radiance that is estimated from paths: `width` values for each facet.
+    struct Layer {
+        int width = 1;
+        std::vector<Vec3> values;
+        std::vector<float> level;     ///< each facet's mean luminance
+        std::vector<float> variance;  ///< of that
+    };
+    /// Each has its own noise and its own detail. The first two are for a white base.
+    enum LayerName { lamp_light, bounced_light, gloss, layer_count };
+
+    /// From one row of one view's pixels.
+    struct Row {
+        Vec2 step;  ///< of that view
+        std::vector<Spot> spots;
+        std::vector<Facet> facets;
+        std::vector<ViewSet> view_sets;
+        std::array<Layer, layer_count> layers;
+    };
+
+    std::vector<Row> rows;
+};
+
+/// Samples all that the centre view sees, and then what only the corner views do.
+Shading shade_surfaces(const Rig& rig, const Lamps& lamps, double paths_per_pixel, RandomKey key,
+                       const ProgressListener& listener);
+
+}  // namespace echolux
