@@ -3,8 +3,10 @@ pkg_check_modules(cairo REQUIRED IMPORTED_TARGET cairo)
 
 add_library(echolux_datasets STATIC
     augment/augmentation.cpp
+    augment/colour.cpp
     augment/cutout.cpp
     augment/framing.cpp
+    augment/light_field_texture.cpp
     augment/motion.cpp
     augment/motion_labels.cpp
     augment/paint.cpp
@@ -29,11 +31,16 @@ add_library(echolux_datasets STATIC
     preview.cpp
     render_for_cameras.cpp
     samples/fields.cpp
+    samples/light_field_fields.cpp
+    samples/light_field_take.cpp
     samples/record_fields.cpp
     samples/sampler.cpp
     samples/take.cpp
+    samples/tof_fields.cpp
+    samples/tof_take.cpp
     samples/transient_set.cpp
     simulate.cpp
+    views/light_field_source.cpp
     views/pixel_rays.cpp
     views/prepared_view.cpp
     views/resampler.cpp

@@ -26,6 +26,7 @@ DatasetWriter::DatasetWriter(OutputFile& output, const Camera& camera, size_t sa
     : output_(output), camera_(camera), samples_(samples), file_(Hdf5File::create(output.temporary_path())) {
     file_.set_format(dataset_format, dataset_format_version);
     file_.set_text("/", "camera", camera.yaml);
+    if (camera.channels.empty()) return;
     for (const ChannelColumn& column : channel_columns) {
         std::vector<float> values;
         values.reserve(camera.channels.size());

@@ -22,6 +22,9 @@ public:
     virtual const Array& field(std::string_view name) = 0;
 };
 
+/// What a camera must be or measure to have a field.
+enum class Needs : uint8_t { nothing, tof_camera, tof_signal, light_field, lenslets };
+
 /// One array of a sample. The dataset writer, the server, Python and the docs all read this declaration.
 struct Field {
     std::string_view name;
@@ -30,6 +33,7 @@ struct Field {
     std::string_view description;
     /// May throw an InputError that says what the transient or the camera lacks.
     Array (*make)(Draft& draft);
+    Needs needs = Needs::nothing;
 };
 
 }  // namespace echolux

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "camera_models/lenslet/light_field_camera.h"
 #include "datasets/views/pixel_rays.h"
 #include "datasets/views/resampler.h"
 
@@ -43,6 +44,11 @@ void fit_to_cameras(std::span<const Camera> cameras, bool motion_margin, Scene& 
     std::optional<Emitter> emitter;
     std::set<double> times_s(options.slice_times_s.begin(), options.slice_times_s.end());
     for (const Camera& camera : cameras) {
+        if (camera.light_field) {
+            const CameraArray array{camera.lens.value_or(scene.view.lens), camera.light_field->grid};
+            if (std::ranges::count(options.camera_arrays, array) == 0) options.camera_arrays.push_back(array);
+            continue;
+        }
         if (const std::optional<Lens> lens = camera.render_lens()) {
             lenses.push_back(with_margin(*lens, motion_margin ? motion_margin_px(*lens) : 0));
         }
@@ -53,6 +59,11 @@ void fit_to_cameras(std::span<const Camera> cameras, bool motion_margin, Scene& 
         for (const Channel& channel : camera.channels) times_s.insert(channel.time_s);
         const double held_hz = Probes{.bin_width_m = scene.limits.bin_width_m}.bandwidth_hz();
         if (camera.bandwidth_hz() > held_hz) scene.limits.bin_width_m *= 0.99 * held_hz / camera.bandwidth_hz();
+    }
+    if (!cameras.empty() &&
+        std::ranges::all_of(cameras, [](const Camera& camera) { return camera.light_field != nullptr; })) {
+        options.impulse_response = false;
+        lenses = {options.camera_arrays[0].lens};
     }
     if (!lenses.empty()) scene.view.lens = covering_lens(lenses);
     if (emitter) scene.beams = {Beam{*emitter}};

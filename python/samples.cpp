@@ -115,8 +115,9 @@ void bind_files(nb::module_& module) {
         .def("read", [](const DatasetReader& reader, const std::string& field, size_t sample) {
             return to_numpy(without_gil([&] { return reader.read(field, sample); }));
         });
-    module.def("list_files", [](const std::vector<path>& paths) { return list_hdf5_files(paths); });
-    module.def("is_dataset", [](const path& file) { return Hdf5File::open(file).format() == dataset_format; });
+    module.def("list_files", [](const std::vector<path>& paths) { return list_sources(paths); });
+    module.def("is_dataset",
+               [](const path& file) { return !is_directory(file) && Hdf5File::open(file).format() == dataset_format; });
 }
 
 }  // namespace

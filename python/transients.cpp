@@ -2,6 +2,7 @@
 #include "datasets/dense_histogram.h"
 #include "datasets/render_for_cameras.h"
 #include "datasets/samples/sampler.h"
+#include "datasets/views/light_field_source.h"
 #include "python/bindings.h"
 #include "scenes/scene_file.h"
 
@@ -78,8 +79,8 @@ void bind_transients(nb::module_& module) {
             return to_numpy({held.transient->world_from_camera.matrix(), {4, 4}});
         });
     module.def(
-        "load", [](const path& file) { return HeldTransient(load_transient(file)); }, "path"_a,
-        nb::call_guard<nb::gil_scoped_release>(), "Reads a transient file.");
+        "load", [](const path& file) { return HeldTransient(load_source(file)); }, "path"_a,
+        nb::call_guard<nb::gil_scoped_release>(), "Reads a transient file, or a folder of views.");
     module.def("render", render_scene, "scene"_a, "cameras"_a, "seed"_a, "noise_mm"_a, "spp"_a.none(), "unbiased"_a,
                "rgb"_a, "margin"_a);
 }

@@ -32,7 +32,7 @@ Labels render_labels(const Scenery& scenery) {
                     !scenery.tracer.is_blocked(segment(source.position(), surface.lifted())));
         };
         labels.range_m.at(x, y) = length(surface.position);
-        labels.normal.at(x, y) = scenery.camera_from_scenery.direction(surface.normal);
+        labels.normal.at(x, y) = scenery.camera_from_stage.direction(surface.normal);
         labels.albedo.at(x, y) = surface.infrared;
         labels.object.at(x, y) = surface.prop->object;
         labels.emitter_shadow.at(x, y) = std::ranges::any_of(scenery.sources, lights_it) ? 0 : 1;
@@ -46,9 +46,9 @@ Image<Vec2> render_flow(const Scenery& scenery, double time_s) {
     const Transform camera_from_world =
         (scene.view.motion.moved_from_placed(0) * scene.view.world_from_camera).inverse();
     std::vector<Transform> reference_camera_from_stage;
-    reference_camera_from_scenery.reserve(scene.objects.size());
+    reference_camera_from_stage.reserve(scene.objects.size());
     for (const Object& object : scene.objects) {
-        reference_camera_from_scenery.push_back(
+        reference_camera_from_stage.push_back(
             camera_from_world * object.motion.moved_from_placed(0) *
             (scenery.stage_from_world * object.motion.moved_from_placed(time_s)).inverse());
     }

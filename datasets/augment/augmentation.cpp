@@ -45,6 +45,11 @@ std::optional<TextureOptions> read_texture(const Config& config) {
     return texture;
 }
 
+ColourOptions read_colour(const Config& config) {
+    return {spread_or(config, "hue_deg", {}, {-180, 180}), spread_or(config, "saturation", {1, 1}, {0, 10}),
+            spread_or(config, "channel_gain", {1, 1}, {0, 10})};
+}
+
 MovementOptions read_movement(const Config& motion, const std::string& who) {
     return {motion.vector_or(who + "_velocity_m_s", {}, velocities_m_s),
             motion.vector_or(who + "_spin_deg_s", {}, spins_deg_s),
@@ -81,6 +86,9 @@ Augmentation Augmentation::from_config(const Config& config) {
     Augmentation made{.yaml = config.to_yaml()};
     if (config.find("texture")) made.texture = read_texture(config.section("texture"));
     if (config.find("motion")) made.motion = read_motion(config.section("motion"));
+    for (const char* spelling : {"colour", "color"}) {
+        if (!made.colour && config.find(spelling)) made.colour = read_colour(config.section(spelling));
+    }
     if (config.find("foreground")) {
         made.foreground_probability = config.section("foreground").number_or("probability", 1, zero_to_one);
     }

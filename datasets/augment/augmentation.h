@@ -27,6 +27,10 @@ struct TextureOptions {
     Spread size_m{0.5, 3};  ///< after which a pattern or a picture repeats
 };
 
+struct ColourOptions {
+    Spread hue_deg, saturation{1, 1}, channel_gain{1, 1};
+};
+
 /// A rigid movement in the camera frame: a fixed part, and a part in a random direction.
 struct MovementOptions {
     Vec3d velocity_m_s, spin_deg_s;
@@ -50,6 +54,7 @@ struct Augmentation {
     std::string yaml;  ///< empty for none
     std::optional<TextureOptions> texture;
     std::optional<MotionOptions> motion;
+    std::optional<ColourOptions> colour;
     double foreground_probability = 0;
     Spread exposure_scale{1, 1}, ambient_scale{1, 1}, extra_ambient_w_m2;
     std::optional<std::array<int, 2>> crop_size_px;

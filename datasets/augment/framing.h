@@ -19,15 +19,17 @@ struct Framing {
     Image<T> apply(std::span<const T> source) const {
         if (source.empty()) return {};
         auto framed = Image<T>::unset(width, height, source.size() / source_width / source_height);
-        for (int plane = 0; plane < framed.planes(); ++plane) {
-            for (int y = 0; y < height; ++y) {
-                const size_t row = plane * source_height + top + (flip_y ? height - 1 - y : y);
-                const std::span<const T> kept = source.subspan(row * source_width + left, width);
-                flip_x ? std::copy(kept.rbegin(), kept.rend(), framed.row(y, plane))
-                       : std::copy(kept.begin(), kept.end(), framed.row(y, plane));
-            }
-        }
+        copy(source, framed.values());
         return framed;
+    }
+    template <typename T>
+    void copy(std::span<const T> source, std::span<T> framed) const {
+        for (size_t line = 0; line < framed.size() / width; ++line) {
+            const size_t y = line % height, row = line / height * source_height + top + (flip_y ? height - 1 - y : y);
+            const std::span<const T> kept = source.subspan(row * source_width + left, width);
+            flip_x ? std::copy(kept.rbegin(), kept.rend(), &framed[line * width])
+                   : std::copy(kept.begin(), kept.end(), &framed[line * width]);
+        }
     }
     Lens apply(Lens lens) const;
     Truth apply(const Truth& truth) const;

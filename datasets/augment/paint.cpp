@@ -34,7 +34,8 @@ HWY_INLINE V look_up(D d, const Tile& tile, V u, V v, V footprint_texels) {
 }
 
 struct Painter {
-    const Truth& truth;
+    const Lens& lens;
+    const Labels& labels;
     const PixelRays& rays;
     std::span<const Coat> coats;
     std::vector<LaneTransform> texels_from_camera;
@@ -44,16 +45,16 @@ struct Painter {
         const Coat& coat = coats[object];
         if (coat.tile == nullptr) return hn::Set(d, coat.dark_scale);
         const Points<D> ray = Points<D>::load(rays, x, y);
-        const auto range_m = stream(d, truth.labels.range_m.row(y) + x);
+        const auto range_m = stream(d, labels.range_m.row(y) + x);
         Points<D> normal;
-        hn::LoadInterleaved3(d, &truth.labels.normal.at(x, y).x, normal.x, normal.y, normal.z);
+        hn::LoadInterleaved3(d, &labels.normal.at(x, y).x, normal.x, normal.y, normal.z);
 
         const LaneTransform& frame = texels_from_camera[object];
         const Points<D> at = frame.point(ray.times(range_m)), facing = frame.direction(normal);
         const auto faces_x = hn::Gt(hn::Abs(facing.x), hn::Max(hn::Abs(facing.y), hn::Abs(facing.z)));
         const auto faces_y = hn::AndNot(faces_x, hn::Gt(hn::Abs(facing.y), hn::Abs(facing.z)));
         const auto slant = hn::Max(hn::Abs(normal.dot(ray)), hn::Set(d, 0.2F));
-        const float texels_per_px_m = 1.4F * length(frame.rows[0]) / truth.lens.fx_px;  // 1.4 rounds the level
+        const float texels_per_px_m = 1.4F * length(frame.rows[0]) / lens.fx_px;  // 1.4 rounds the level
         const auto shade =
             look_up(d, *coat.tile, hn::IfThenElse(faces_x, at.z, at.x), hn::IfThenElse(faces_y, at.z, at.y),
                     hn::Div(hn::Mul(range_m, hn::Set(d, texels_per_px_m)), slant));
@@ -61,28 +62,31 @@ struct Painter {
     }
 
     void paint_row(int y, const float* diffuse_share, float* gain) const {
-        for_each_vector(truth.lens.width, [&](auto d, int x) HWY_ATTR {
+        for_each_vector(lens.width, [&](auto d, int x) HWY_ATTR {
             const hn::RebindToSigned<decltype(d)> di;
             const auto one = hn::Set(d, 1);
-            const auto objects = stream(di, reinterpret_cast<const int32_t*>(truth.labels.object.row(y)) + x);
+            const auto objects = stream(di, reinterpret_cast<const int32_t*>(labels.object.row(y)) + x);
             auto scale = one;
             for_each_distinct(d, objects, hn::Eq(one, one), [&](uint32_t object, auto lanes) HWY_ATTR {
                 if (object < coats.size()) scale = hn::IfThenElse(lanes, scale_of(d, object, x, y), scale);
             });
-            const auto albedo = hn::Clamp(stream(d, truth.labels.albedo.row(y) + x), hn::Set(d, 1e-3F), one);
+            const auto albedo = hn::Clamp(stream(d, labels.albedo.row(y) + x), hn::Set(d, 1e-3F), one);
             scale = hn::Min(scale, hn::Div(one, albedo));
-            hn::StoreU(hn::MulAdd(stream(d, diffuse_share + x), hn::Sub(scale, one), one), d, gain + x);
+            const auto share = diffuse_share == nullptr ? one : stream(d, diffuse_share + x);
+            hn::StoreU(hn::MulAdd(share, hn::Sub(scale, one), one), d, gain + x);
         });
     }
 };
 
-Image<float> paint_view(const PreparedView& view, std::span<const Coat> coats) {
-    const Lens& lens = view.truth.lens;
+Image<float> paint_view(const Lens& lens, const Labels& labels, const Image<float>& diffuse_share,
+                        std::span<const Coat> coats) {
     const auto rays = pixel_rays(lens);
-    Painter painter{view.truth, *rays, coats};
+    Painter painter{lens, labels, *rays, coats};
     for (const Coat& coat : coats) painter.texels_from_camera.emplace_back(coat.texels_from_camera);
     auto gain = Image<float>::unset(lens.width, lens.height);
-    parallel_for(lens.height, [&](int y) { painter.paint_row(y, view.diffuse_share.row(y), gain.row(y)); });
+    parallel_for(lens.height, [&](int y) {
+        painter.paint_row(y, diffuse_share.empty() ? nullptr : diffuse_share.row(y), gain.row(y));
+    });
     return gain;
 }
 
@@ -95,8 +99,9 @@ namespace echolux {
 
 HWY_EXPORT(paint_view);
 
-Image<float> paint(const PreparedView& view, std::span<const Coat> coats) {
-    return HWY_DYNAMIC_DISPATCH(paint_view)(view, coats);
+Image<float> paint(const Lens& lens, const Labels& labels, const Image<float>& diffuse_share,
+                   std::span<const Coat> coats) {
+    return HWY_DYNAMIC_DISPATCH(paint_view)(lens, labels, diffuse_share, coats);
 }
 
 }  // namespace echolux

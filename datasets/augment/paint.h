@@ -14,7 +14,17 @@ struct Coat {
     Transform texels_from_camera;
 };
 
-/// The factor on each pixel's light. Object n wears `coats[n]`, and no albedo is raised past 1.
-Image<float> paint(const PreparedView& view, std::span<const Coat> coats);
+/// A coat for each object of a view.
+struct Wardrobe {
+    static Wardrobe draw(const TextureOptions& options, const Truth& truth, RandomKey key);
+
+    std::vector<std::shared_ptr<const Tile>> tiles;
+    std::vector<Coat> coats;  ///< object n wears `coats[n]`
+};
+
+/// The factor on each pixel's light, of which the albedo scales `diffuse_share`, or all if that is empty. No albedo is
+/// raised past 1.
+Image<float> paint(const Lens& lens, const Labels& labels, const Image<float>& diffuse_share,
+                   std::span<const Coat> coats);
 
 }  // namespace echolux

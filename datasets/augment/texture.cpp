@@ -63,14 +63,18 @@ Image<float> carried_by(const Image<float>& gain, const Image<Vec2>& flow_px) {
 
 }  // namespace
 
-Retexture::Retexture(const PreparedView& view, const TextureOptions& options, RandomKey key) {
-    const Palette palette = draw_palette(options, Random(key.with("palette")));
-    std::vector<Coat> coats;
-    for (size_t object = 0; object <= std::max<size_t>(view.truth.objects.size(), 1); ++object) {
-        coats.push_back(draw_coat(options, palette, view.truth.world_from_camera, Random(key.with(object))));
+Wardrobe Wardrobe::draw(const TextureOptions& options, const Truth& truth, RandomKey key) {
+    Wardrobe wardrobe{draw_palette(options, Random(key.with("palette")))};
+    for (size_t object = 0; object <= std::max<size_t>(truth.objects.size(), 1); ++object) {
+        wardrobe.coats.push_back(draw_coat(options, wardrobe.tiles, truth.world_from_camera, Random(key.with(object))));
     }
-    coats[0].tile = nullptr;  // a pixel whose centre misses everything has no surface to lay a pattern on
-    gain = paint(view, coats);
+    wardrobe.coats[0].tile = nullptr;  // a pixel whose centre misses everything has no surface to lay a pattern on
+    return wardrobe;
+}
+
+Retexture::Retexture(const PreparedView& view, const TextureOptions& options, RandomKey key) {
+    gain =
+        paint(view.truth.lens, view.truth.labels, view.diffuse_share, Wardrobe::draw(options, view.truth, key).coats);
     scene_scale = mean_scale(view, gain);
     // Later light met two other surfaces or more, but what modulation it keeps is mostly from just two.
     layer_weights = {1, scene_scale, square(scene_scale)};

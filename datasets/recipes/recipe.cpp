@@ -152,6 +152,7 @@ RenderOptions read_render(const Config& config, bool wants_rgb) {
         if (config.find("noise_mm")) paths->fail("give either this or noise_mm, not both");
         options.paths_per_pixel = paths->number({0, most_paths, true});
     }
+    options.impulse_response = config.flag_or("impulse_response", true);
     options.unbiased = config.flag_or("unbiased", false);
     options.rgb_paths_per_pixel =
         config.integer_or("rgb_spp", wants_rgb ? default_rgb_paths_per_pixel : 0, wants_rgb ? 1 : 0, most_paths);

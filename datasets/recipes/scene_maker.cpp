@@ -4,6 +4,7 @@
 #include "core/transient_file.h"
 #include "datasets/render_for_cameras.h"
 #include "datasets/simulate.h"
+#include "datasets/views/light_field_source.h"
 #include "scenes/scene_file.h"
 
 namespace echolux {
@@ -74,6 +75,8 @@ bool SceneMaker::can_reuse(const std::string& transient) const {
     try {
         const Transient stored = load_transient(store_.folder() / transient);
         return std::ranges::all_of(recipe_.cameras, [&](const Camera& camera) {
+            if (camera.light_field) return !light_field_for(stored, camera).views.rgb.empty();
+            if (recipe_.render.impulse_response) stored.impulse_response();
             stored.require_bandwidth(camera.bandwidth_hz());
             for (const Channel& channel : camera.channels) {
                 if (!stored.slices.empty()) stored.slices_at(channel.time_s);

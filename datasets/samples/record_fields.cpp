@@ -1,7 +1,7 @@
 #include "datasets/samples/record_fields.h"
 
 #include "datasets/samples/fields.h"
-#include "datasets/samples/take.h"
+#include "datasets/samples/tof_take.h"
 
 namespace echolux {
 namespace {
@@ -20,17 +20,17 @@ Array scene_id(Draft& draft) {
 }
 
 Array camera_settings(Draft& draft) {
-    const std::vector<double> values = draft.camera().settings.drawn_values(take_of(draft).shot().settings());
+    const std::vector<double> values = draft.camera().settings.drawn_values(take_of(draft).settings());
     return floats(values, {values.size()});
 }
 
 Array scene_albedo_scale(Draft& draft) {
-    const std::optional<Retexture>& texture = take_of(draft).tableau().texture();
+    const std::optional<Retexture>& texture = take_of<TofTake>(draft).tableau().texture();
     return {std::array{texture ? texture->scene_scale : 1.0F}, {}};
 }
 
 Array camera_motion(Draft& draft) {
-    Take& take = take_of(draft);
+    auto& take = take_of<TofTake>(draft);
     const Movement& camera = take.tableau().motion().camera;
     return {std::array{take.framing().mirror(camera.velocity_m_s).as<float>(),
                        take.framing().mirror_spin(camera.spin_rad_s).as<float>()},
@@ -38,7 +38,7 @@ Array camera_motion(Draft& draft) {
 }
 
 Array object_motion(Draft& draft) {
-    Take& take = take_of(draft);
+    auto& take = take_of<TofTake>(draft);
     std::vector<Movement> movements = take.tableau().motion().objects;
     if (const auto& foreground = take.tableau().foreground()) movements.push_back(foreground->motion.objects[0]);
     std::vector<float> rows;
@@ -55,7 +55,7 @@ Array object_motion(Draft& draft) {
 }
 
 Array foreground(Draft& draft) {
-    const auto& front = take_of(draft).tableau().foreground();
+    const auto& front = take_of<TofTake>(draft).tableau().foreground();
     if (!front) return floats({0, 0, 0});
     return floats({1.0 * front->motion.objects[0].object, 1.0 * front->cutout.donor_object, front->cutout.scale});
 }
@@ -63,6 +63,11 @@ Array foreground(Draft& draft) {
 Array jitter(Draft& draft) {
     const auto [exposure_scale, ambient_scale, extra_ambient_w_m2] = take_of(draft).jitter();
     return floats({exposure_scale, ambient_scale, extra_ambient_w_m2});
+}
+
+Array colour_matrix(Draft& draft) {
+    const auto [r, g, b, origin] = take_of(draft).recolouring();
+    return floats(std::array{r.x, g.x, b.x, r.y, g.y, b.y, r.z, g.z, b.z}, {3, 3});
 }
 
 Array framing(Draft& draft) {
@@ -81,15 +86,18 @@ constexpr Field fields[] = {
     {"emitter", "4", "m, degree", "Its x, y and z in the camera frame, and its cone's full angle",
      [](Draft& draft) { return to_array(draft.truth().emitter); }},
     {"drawn_camera_settings", "n", "SI", "The settings that the camera file gives as ranges", camera_settings},
-    {"drawn_albedo_scale", "", "1", "Texture's mean factor on the albedo, which sets the multipath",
-     scene_albedo_scale},
-    {"drawn_camera_motion", "2,3", "m/s, rad/s", "Velocity and spin, in the camera frame", camera_motion},
+    {"drawn_albedo_scale", "", "1", "Texture's mean factor on the albedo, which sets the multipath", scene_albedo_scale,
+     Needs::tof_camera},
+    {"drawn_camera_motion", "2,3", "m/s, rad/s", "Velocity and spin, in the camera frame", camera_motion,
+     Needs::tof_camera},
     {"drawn_object_motion", "9,10", "m/s, rad/s, m",
-     "For each moving object its instance, velocity, spin and pivot, in the camera frame; then zeros", object_motion},
+     "For each moving object its instance, velocity, spin and pivot, in the camera frame; then zeros", object_motion,
+     Needs::tof_camera},
     {"drawn_foreground", "3", "1", "The added object's instance here and in its own scene, and its scale; or zeros",
-     foreground},
+     foreground, Needs::tof_camera},
     {"drawn_jitter", "3", "1, 1, W/m^2", "The factors on exposure and ambient light, and the added ambient light",
      jitter},
+    {"drawn_colour", "3,3", "1", "The matrix that takes each rendered colour to the sample's", colour_matrix},
     {"drawn_framing", "4", "px", "The crop's left and top, and 1 for a horizontal and for a vertical flip", framing},
 };
 
@@ -101,15 +109,16 @@ FieldList record_fields_of(const Sampler& sampler) {
     FieldList chosen;
     const auto add = [&](bool applies, std::initializer_list<std::string_view> names) {
         for (const std::string_view name : names) {
-            if (applies) chosen.push_back(&find_field(name));
+            if (applies && has_field(sampler.camera(), find_field(name))) chosen.push_back(&find_field(name));
         }
     };
     const Augmentation& augmentation = sampler.augmentation();
-    add(true, {"intrinsics", "world_from_camera", "scene_id", "lens", "emitter"});
+    add(true, {"intrinsics", "world_from_camera", "scene_id", "lens", "emitter", "view_grid"});
     add(!sampler.camera().settings.drawn_names().empty(), {"drawn_camera_settings"});
     add(augmentation.texture.has_value(), {"drawn_albedo_scale"});
     add(augmentation.motion.has_value(), {"drawn_camera_motion", "drawn_object_motion"});
     add(augmentation.foreground_probability > 0, {"drawn_foreground"});
+    add(augmentation.colour.has_value(), {"drawn_colour"});
     add(!augmentation.yaml.empty(), {"drawn_jitter", "drawn_framing"});
     return chosen;
 }

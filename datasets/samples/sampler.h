@@ -14,6 +14,8 @@
 
 namespace echolux {
 
+class LensletImager;
+
 struct SampleName {
     uint64_t seed = 0, epoch = 0, index = 0;
 
@@ -39,8 +41,9 @@ public:
     /// or no name at all, for those and the usual images.
     FieldList fields(std::span<const std::string> names) const;
 
-    /// Cached.
+    /// Both are cached.
     std::shared_ptr<const Decoder> decoder(const Lens& lens, const Emitter& emitter) const;
+    std::shared_ptr<const LensletImager> imager(const ViewGrid& grid, int view_width, int view_height) const;
 
     /// The view in `cache` for the transient that `name` stands for, or else one made from what `load` gives.
     SharedView view(Cache& cache, RandomKey name, const FieldList& fields,

@@ -4,7 +4,9 @@
 
 #include "core/error.h"
 #include "core/transient_file.h"
+#include "datasets/exchange/view_folder.h"
 #include "datasets/folders.h"
+#include "datasets/views/light_field_source.h"
 
 namespace echolux {
 namespace fs = std::filesystem;
@@ -12,6 +14,11 @@ namespace {
 
 /// Of the size and both ends: reading all of every file would keep a large set from starting for minutes.
 uint64_t quick_hash(const fs::path& path) {
+    if (std::error_code absent; is_directory(path, absent)) {
+        RandomKey key(0);
+        for (const fs::path& file : view_folder_files(path)) key = key.with(quick_hash(file));
+        return key.bits();
+    }
     require_file(path);
     const size_t size = file_size(path);
     std::string piece(std::min<size_t>(size, 4096), '\0');
@@ -24,22 +31,10 @@ uint64_t quick_hash(const fs::path& path) {
     return key.bits();
 }
 
-size_t light_bytes(const Light& light) {
-    constexpr size_t per_return = 33, per_link = 5, per_pixel = 12;
-    return per_return * light.returns.size() + per_link * light.links.probe.size() + light.probes.code.size() +
-           per_pixel * light.returns.first.size();
-}
-
-size_t transient_bytes(const Transient& transient) {
-    size_t total = light_bytes(transient.light) + label_bytes(transient.labels) + bytes_of(transient.rgb);
-    for (const TimeSlice& slice : transient.slices) total += light_bytes(slice.light);
-    return total;
-}
-
 }  // namespace
 
 TransientSet::TransientSet(std::span<const fs::path> files_or_folders, size_t cache_bytes)
-    : files_(list_hdf5_files(files_or_folders)), cache_(cache_bytes) {
+    : files_(list_sources(files_or_folders)), cache_(cache_bytes) {
     for (fs::path& file : files_) file_hashes_.push_back(quick_hash(file));
 }
 
@@ -47,7 +42,7 @@ Transient TransientSet::load(size_t position) const {
     if (quick_hash(files_[position]) != file_hashes_[position]) {
         reject("{}: has changed since the set was opened", files_[position].string());
     }
-    return load_transient(files_[position]);
+    return load_source(files_[position]);
 }
 
 std::shared_ptr<const Transient> TransientSet::cached_transient(size_t position) const {

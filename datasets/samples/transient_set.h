@@ -13,7 +13,7 @@ inline constexpr size_t default_cache_bytes = size_t{1} << 30;
 /// Transient files in the order of their names, with a cache of their prepared views. Any thread may use it.
 class TransientSet {
 public:
-    /// A folder stands for the .h5 files in it.
+    /// A folder stands for what `list_sources` finds in it.
     explicit TransientSet(std::span<const std::filesystem::path> files_or_folders,
                           size_t cache_bytes = default_cache_bytes);
 

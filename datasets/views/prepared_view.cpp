@@ -2,6 +2,7 @@
 
 #include "core/error.h"
 #include "datasets/cache.h"
+#include "datasets/views/light_field_source.h"
 #include "datasets/views/pixel_rays.h"
 #include "datasets/views/resampler.h"
 
@@ -46,6 +47,23 @@ Image<float> find_diffuse_share(const Light& light) {
 void add_scaled(Image<float>& sum, const Image<float>& part, float weight) {
     if (sum.empty()) sum = Image<float>(part.width(), part.height(), part.planes());
     for (size_t index = 0; index < part.values().size(); ++index) sum[index] += weight * part[index];
+}
+
+size_t light_bytes(const Light& light) {
+    constexpr size_t per_return = 33, per_link = 5, per_pixel = 12;
+    return per_return * light.returns.size() + per_link * light.links.probe.size() + light.probes.code.size() +
+           per_pixel * light.returns.first.size();
+}
+
+Truth truth_of(const Transient& transient, const Lens& lens, Labels labels, Image<Vec3> rgb) {
+    return {lens,
+            transient.world_from_camera,
+            combine(transient.emitters),
+            transient.scene_id,
+            transient.world_up,
+            transient.objects,
+            std::move(labels),
+            std::move(rgb)};
 }
 
 /// Brings the parts of a transient into a view's lens.
@@ -116,21 +134,30 @@ size_t label_bytes(const Labels& labels) {
     return bytes_of(range_m, normal, albedo, object, emitter_shadow, specular);
 }
 
+size_t transient_bytes(const Transient& transient) {
+    size_t total = light_bytes(transient.light) + label_bytes(transient.labels) + bytes_of(transient.rgb);
+    for (const TimeSlice& slice : transient.slices) total += light_bytes(slice.light);
+    for (const LightField& field : transient.light_fields) {
+        total += label_bytes(field.labels) + bytes_of(field.views.rgb, field.given_disparity_px, field.z_m,
+                                                      field.normal, field.object, field.base_share);
+    }
+    return total;
+}
+
 size_t ViewLight::bytes() const { return bytes_of(total, layers[0], layers[1], layers[2]); }
 
 PreparedView::PreparedView(const Transient& transient, const Camera& camera, ViewNeeds needs)
     : lens(camera.lens.value_or(transient.lens)) {
+    const Light& rendered = needs.signal ? transient.impulse_response() : transient.light;
     transient.require_bandwidth(camera.bandwidth_hz());
     const bool rendered_moving = !transient.slices.empty() && std::ranges::any_of(camera.channels, &Channel::time_s);
     if (needs.motion && !rendered_moving) margin_px = rendered_margin_px(transient.lens, lens);
 
     const Lens wide_lens = with_margin(lens, margin_px);
     const Reducer reducer(transient, camera, needs, wide_lens);
-    truth = {wide_lens,          transient.world_from_camera, combine(transient.emitters),
-             transient.scene_id, transient.world_up,          transient.objects,
-             reducer.labels(),   reducer.blend(transient.rgb)};
-    light = reducer.reduce(transient.light);
-    if (needs.texture) diffuse_share = reducer.blend(find_diffuse_share(transient.light));
+    truth = truth_of(transient, wide_lens, reducer.labels(), reducer.blend(transient.rgb));
+    light = reducer.reduce(rendered);
+    if (needs.texture) diffuse_share = reducer.blend(find_diffuse_share(rendered));
     if (needs.motion) {
         surfels = Surfels::with_outlines(wide_lens, truth.labels, truth.emitter.offset_m);
         movable = find_movable_objects(truth.labels, truth.objects);
@@ -141,13 +168,21 @@ PreparedView::PreparedView(const Transient& transient, const Camera& camera, Vie
     }
 }
 
+PreparedView::PreparedView(const std::shared_ptr<const Transient>& transient, const Camera& camera)
+    : light_field(transient, &light_field_for(*transient, camera)), kept_bytes(transient_bytes(*transient)) {
+    lens = light_field->lens;
+    auto centre = Image<Vec3>::unset(lens.width, lens.height);
+    std::ranges::copy(light_field->views.rgb.plane(light_field->views.grid.centre()), centre.row(0));
+    truth = truth_of(*transient, lens, light_field->labels, std::move(centre));
+}
+
 const PreparedView::Instant* PreparedView::instant_at(double time_s) const {
     const auto instant = std::ranges::find(instants, time_s, &Instant::time_s);
     return instant == instants.end() ? nullptr : &*instant;
 }
 
 size_t PreparedView::bytes() const {
-    size_t total = light.bytes() + label_bytes(truth.labels) + bytes_of(truth.rgb) +
+    size_t total = kept_bytes + light.bytes() + label_bytes(truth.labels) + bytes_of(truth.rgb) +
                    bytes_of(diffuse_share, surfels.range_m, surfels.normal, surfels.object);
     for (const Instant& instant : instants) total += instant.light.bytes() + bytes_of(instant.flow_px);
     return total;

@@ -12,7 +12,7 @@ namespace echolux {
 
 /// The parts of a view that only some samples use.
 struct ViewNeeds {
-    bool direct = false, texture = false, motion = false;
+    bool signal = false, direct = false, texture = false, motion = false;
 };
 
 /// A camera's signal at one instant. Texture needs every layer; without it there is the total, and the direct layer
@@ -34,6 +34,8 @@ struct PreparedView {
     };
 
     PreparedView(const Transient& transient, const Camera& camera, ViewNeeds needs);
+    /// For a light-field camera, which needs no reduction and keeps the transient.
+    PreparedView(const std::shared_ptr<const Transient>& transient, const Camera& camera);
 
     /// Null for a still scene.
     const Instant* instant_at(double time_s) const;
@@ -44,12 +46,15 @@ struct PreparedView {
     Truth truth;
     ViewLight light;
     std::vector<Instant> instants;
+    std::shared_ptr<const LightField> light_field;
     Image<float> diffuse_share;       ///< for texture: the part of each pixel's light that its albedo scales
     Surfels surfels;                  ///< for motion
     std::vector<Silhouette> movable;  ///< for motion
+    size_t kept_bytes = 0;            ///< of the transient that `light_field` is part of
 };
 
 size_t label_bytes(const Labels& labels);
+size_t transient_bytes(const Transient& transient);
 
 using SharedView = std::shared_ptr<const PreparedView>;
 

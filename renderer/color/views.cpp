@@ -36,7 +36,7 @@ Image<Catch> splat(const Rig& rig, const Shading& shading, int view, const Image
                                                : row.layers[Shading::lamp_light].values[index] +
                                                      row.layers[Shading::bounced_light].values[index];
             Vec3 rest = facet.glow;
-            for (const auto [node, weight] : blend)
+            for (const auto& [node, weight] : blend)
                 rest += row.layers[Shading::gloss].values[index * nodes.count() + node] * weight;
             // A surface that is nearly edge on where it was sampled has too few spots to stand for much more.
             const float area = std::clamp(
