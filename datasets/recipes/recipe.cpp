@@ -159,6 +159,16 @@ RenderOptions read_render(const Config& config, bool wants_rgb) {
     return options;
 }
 
+/// Found out now, and not after each scene has been rendered in vain.
+void reject_fields_that_need_light(const Config& setting, const Recipe& recipe) {
+    for (const Camera& camera : recipe.cameras) {
+        for (const Field* field : Sampler(camera).fields(recipe.fields)) {
+            if (field->needs == Needs::tof_signal)
+                setting.fail(fmt::format("the field {} needs it; list only colour and labels in fields", field->name));
+        }
+    }
+}
+
 /// In order of name, so that the order in which they are written moves no scene.
 std::vector<std::pair<std::string, double>> read_splits(const Config& config) {
     std::vector<std::pair<std::string, double>> splits;
@@ -205,6 +215,8 @@ Recipe Recipe::load(std::string_view name, std::optional<uint64_t> seed) {
     if (const auto fields = config.find("fields")) read_fields(*fields, recipe);
     recipe.samples_per_view = config.integer_or("samples_per_view", 1, 0, 100'000);
     recipe.render = read_render(config.section("render"), std::ranges::count(recipe.fields, "rgb") > 0);
+    if (!recipe.render.impulse_response && recipe.samples_per_view > 0)
+        reject_fields_that_need_light(config.section("render")["impulse_response"], recipe);
     if (const auto bounces = config.section("render").find("max_bounces"))
         recipe.max_bounces = bounces->integer(1, RenderLimits::no_bounce_limit);
     recipe.splits = read_splits(config.section("split"));

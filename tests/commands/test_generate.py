@@ -181,6 +181,8 @@ def test_a_full_disk_damages_nothing_and_a_small_one_stops_the_run_early(cli, pl
         ({"split": {"transients": 1}}, "uses this name"),
         ({"camera": "kinect3"}, "did you mean kinect2?"),
         ({"fields": ["normals"]}, "did you mean normal?"),
+        ({"render": {"impulse_response": False}}, "the field raw needs it"),
+        ({"render": {"impulse_response": False}, "fields": ["rgb", "saturated"]}, "the field saturated needs it"),
         ({"sample_per_view": 2}, "did you mean samples_per_view?"),
     ],
 )
@@ -189,6 +191,17 @@ def test_a_bad_recipe_is_refused_before_anything_is_written(cli, tmp_path, setti
     message = cli.refuses("generate", recipe, "-o", tmp_path / "set")
     assert cause in message and "r.yaml:" in message
     assert not (tmp_path / "set").exists()
+
+
+def test_a_colour_render_is_made_again_once_the_light_is_needed(cli, tmp_path):
+    def generate(impulse_response, fields):
+        render = {"spp": 2, "max_bounces": 2, "rgb_spp": 1, "impulse_response": impulse_response}
+        recipe = recipes.write(tmp_path / "r.yaml", rooms(1, kinds=["corner"]), render=render, fields=fields)
+        return cli("generate", recipe, "-o", tmp_path / "set").stdout
+
+    assert "with 1 render" in generate(False, ["rgb", "z_m"])
+    assert "with 1 render" in generate(True, ["rgb", "raw"])
+    assert "with 0 render" in generate(False, ["rgb"])
 
 
 def test_bad_shards_and_a_strangers_folder_are_refused(cli, plain, tmp_path):
