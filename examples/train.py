@@ -13,6 +13,10 @@ from pathlib import Path
 import echolux
 
 MODELS = {
+    "mrm": "FLAT's multipath and noise module, trained through LF2",
+    "mom-mrm": "FLAT's motion module, then MRM, on moving scenes",
+    "deeptof": "multipath correction from depth alone, at 20 MHz",
+    "fisher": "coding functions learned with Fisher information, written as camera files",
     "tof2net": "floor calibration and bed localisation from a 160x120 ToF camera",
     "fusenet": "RGB-D segmentation with two encoders",
     "flownet": "optical flow, in simple and correlation forms",
