@@ -64,6 +64,8 @@ void read_light_field(const Config& config, Camera& camera) {
     if (!sensor) return;
     camera.sensor = Sensor::from_config(*sensor, false);
     if (!find_unless_none(*sensor, "white_dn")) sensor->fail("needs white_dn, the counts that a white scene gives");
+    if (!camera.sensor->noise_table.empty())
+        (*sensor)["noise_table_dn"].fail("is for time-of-flight cameras; give gain_dn_e and read_noise_e");
     if (camera.sensor->adc && camera.settings.high.offset_dn >= camera.sensor->adc->high_dn)
         (*sensor)["adc"].fail("ends below the black level, offset_dn");
 }

@@ -13,6 +13,11 @@
 HWY_BEFORE_NAMESPACE();
 namespace echolux::HWY_NAMESPACE::simd {
 
+/// Which of the numbers from `first` on are odd.
+HWY_INLINE Flags odd_lanes(int first) {
+    return hn::RebindMask(floats, hn::TestBit(hn::Iota(integers, 0) + hn::Set(integers, first), hn::Set(integers, 1)));
+}
+
 /// Writes a weighted sum of `Bundles`, up to the end of their last vector.
 template <size_t Count>
 HWY_INLINE void blend(const std::array<const float*, Count>& arrays, const std::array<float, Count>& weights,

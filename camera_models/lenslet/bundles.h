@@ -13,7 +13,7 @@ class Bundles {
 public:
     /// An odd number of lines apart, so that the same item of many bundles does not crowd into one set of the cache.
     Bundles(size_t length, size_t count)
-        : stride_(((length + line - 1) / line | 1) * line), values_(Image<float>::unset(stride_, count + 1)) {
+        : stride_(((length / line + 1) | 1) * line), values_(Image<float>::unset(stride_, count + 1)) {
         start_ = (line - reinterpret_cast<uintptr_t>(values_.row(0)) / sizeof(float) % line) % line;
         for (size_t index = 0; index < count; ++index) std::fill((*this)[index] + length, (*this)[index + 1], 0);
     }

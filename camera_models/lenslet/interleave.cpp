@@ -1,5 +1,7 @@
 #include "camera_models/lenslet/interleave.h"
 
+#include <hwy/cache_control.h>
+
 #include <cstring>
 
 #include "camera_models/lenslet/bundles.h"
@@ -73,8 +75,7 @@ private:
             weights[column] = hn::IfThenElse(first == all(column), all(1) - share,
                                              hn::IfThenElseZero(first == all(column - 1), share));
         }
-        const Flags in_blue_column =
-            hn::RebindMask(floats, hn::TestBit(hn::Iota(integers, x - mosaic_.red_x), hn::Set(integers, 1)));
+        const Flags in_blue_column = odd_lanes(x - mosaic_.red_x);
         const float* value = directions.values;
         for (int row = 0; row < directions.rows; ++row) {
             Floats sums[3] = {all(0), all(0), all(0)};
@@ -129,51 +130,63 @@ std::array<float, 4> cubic_weights(float t) {
             t * t * (t - 1) / 2};
 }
 
-/// A part of the views with all directions of a pixel side by side, so that vectors run across them.
+/// With sRGB's weights, and exact for grey.
+float luminance(Vec3 rgb) { return rgb.y + 0.2126F * (rgb.x - rgb.y) + 0.0722F * (rgb.z - rgb.y); }
+
+/// A part of the views with all directions of a pixel side by side, so that vectors run across them. It slides down
+/// the views, holding only the last `depth` rows, which then stay in the cache.
 template <int Colours>
 class Patch {
 public:
-    Patch(const Views& views, Box box)
-        : box_(box), length_(views.grid.count() * Colours), values_(length_, box.width() * box.height()) {
-        const Image<Vec3>& rgb = views.rgb;
-        std::vector<int> source_x(box.width());
-        for (int x = 0; x < box.width(); ++x) source_x[x] = std::clamp(box.left + x, 0, rgb.width() - 1);
-        const size_t stride = values_.stride();
-        for (int y = 0; y < box.height(); ++y) {
-            for (int view = 0; view < rgb.planes(); ++view) {
-                const Vec3* row = rgb.row(std::clamp(box.top + y, 0, rgb.height() - 1), view);
-                float* out = values_[y * box.width()] + view * Colours;
-                for (const int x : source_x) {
-                    copy(row[x], out);
-                    out += stride;
-                }
-            }
-        }
-    }
+    Patch(const Image<Vec3>& rgb, Box box, int depth)
+        : rgb_(rgb), box_(box), depth_(depth), next_y_(box.top), values_(rgb.planes() * Colours, box.width() * depth) {}
 
-    HWY_INLINE void sample(Point view_px, float* out) const {
+    HWY_INLINE void sample(Point view_px, float* out) {
         const int left = std::floor(view_px.x), top = std::floor(view_px.y);
+        while (next_y_ <= top + 2) read_row(next_y_++);
         const auto along = cubic_weights(view_px.x - left), down = cubic_weights(view_px.y - top);
         std::array<const float*, 16> arrays;
         std::array<float, 16> weights;
-        for (int tap = 0; tap < 16; ++tap) {
-            arrays[tap] = values_[(top - 1 + tap / 4 - box_.top) * box_.width() + left - 1 + tap % 4 - box_.left];
-            weights[tap] = along[tap % 4] * down[tap / 4];
+        for (int y = 0; y < 4; ++y) {
+            const float* first = at(left - 1, top - 1 + y);
+            for (int x = 0; x < 4; ++x) {
+                arrays[4 * y + x] = first + x * values_.stride();
+                weights[4 * y + x] = along[x] * down[y];
+            }
         }
-        blend(arrays, weights, length_, out);
+        blend(arrays, weights, rgb_.planes() * Colours, out);
     }
 
 private:
-    static HWY_INLINE void copy(const Vec3& rgb, float* out) {
-        if constexpr (Colours == 3) {
-            std::memcpy(out, &rgb, sizeof(rgb));
-        } else {
-            *out = rgb.y + 0.2126F * (rgb.x - rgb.y) + 0.0722F * (rgb.z - rgb.y);  // sRGB's luminance, exact for grey
+    float* at(int x, int y) { return values_[(y - box_.top) % depth_ * box_.width() + x - box_.left]; }
+    const Vec3* source(int y, int view) const { return rgb_.row(std::clamp(y, 0, rgb_.height() - 1), view); }
+
+    void read_row(int y) {
+        const int left = std::max(box_.left, 0), right = std::min(box_.right, rgb_.width()), count = rgb_.planes();
+        const size_t stride = values_.stride();
+        float* const first = at(left, y);
+        for (int view = 0; view < count; ++view) {
+            // These runs are too short and too many for the processor to foresee.
+            constexpr int lead = 8;
+            const Vec3* later = view + lead < count ? source(y, view + lead) : source(y + 1, (view + lead) % count);
+            for (int x = left; x < right; x += 4) hwy::Prefetch(later + x);
+            const Vec3 *rgb = source(y, view) + left, *last = rgb + (right - left - 1);
+            float* out = first + view * Colours;
+            if constexpr (Colours == 3) {
+                // Four floats move faster than three, and the next view overwrites the fourth.
+                for (; rgb < last; ++rgb, out += stride) std::memcpy(out, rgb, 4 * sizeof(float));
+                std::memcpy(out, rgb, sizeof(Vec3));
+            } else {
+                for (; rgb <= last; ++rgb, out += stride) *out = luminance(*rgb);
+            }
         }
+        for (int x = box_.left; x < left; ++x) std::copy_n(first, stride, at(x, y));
+        for (int x = right; x < box_.right; ++x) std::copy_n(at(right - 1, y), stride, at(x, y));
     }
 
+    const Image<Vec3>& rgb_;
     Box box_;
-    size_t length_;
+    int depth_, next_y_;
     Bundles values_;
 };
 
@@ -181,7 +194,9 @@ template <int Colours>
 void paint_views(Canvas& canvas, const Lattice& lattice, const Views& views) {
     const Point low = lattice.view_from_sensor(canvas.low_px()), high = lattice.view_from_sensor(canvas.high_px());
     const auto below = [](double value) { return static_cast<int>(std::floor(value)); };
-    const Patch<Colours> patch(views, {below(low.x) - 1, below(low.y) - 1, below(high.x) + 3, below(high.y) + 3});
+    const Box box{below(low.x) - 1, below(low.y) - 1, below(high.x) + 3, below(high.y) + 3};
+    const Point along = lattice.centre(1, 0) - lattice.centre(0, 0);
+    Patch<Colours> patch(views.rgb, box, 5 + below(box.width() * std::abs(along.y / along.x)));
     Bundles seen(views.grid.count() * Colours, 1);
     for (const Point centre : lattice.centres_between(canvas.low_px(), canvas.high_px())) {
         patch.sample(lattice.view_from_sensor(centre), seen[0]);

@@ -101,9 +101,4 @@ std::array<Point, 3> Lattice::sides() const {
     return {halfway(along_), halfway(across_ + along_ * shift(1)), halfway(across_ - along_ * shift(1))};
 }
 
-Point Lattice::view_from_sensor(Point sensor_px) const {
-    const Point offset = sensor_px - first_view_pixel_;
-    return {offset.x / pitch_px_, offset.y / pitch_px_};
-}
-
 }  // namespace echolux

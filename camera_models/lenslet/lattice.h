@@ -68,7 +68,9 @@ public:
     /// How far a micro-image extends from its centre, along x and y.
     Point reach_px() const { return reach_px_; }
 
-    Point view_from_sensor(Point sensor_px) const;
+    Point view_from_sensor(Point sensor_px) const {
+        return {(sensor_px.x - first_view_pixel_.x) / pitch_px_, (sensor_px.y - first_view_pixel_.y) / pitch_px_};
+    }
     Point sensor_from_view(Point view_px) const { return first_view_pixel_ + view_px * pitch_px_; }
 
 private:

@@ -4,6 +4,7 @@
 
 #include "camera_models/lenslet/interleave.h"
 #include "camera_models/lenslet/rearrange.h"
+#include "camera_models/sensor/mosaic_readout.h"
 #include "core/parallel.h"
 
 namespace echolux {
@@ -17,36 +18,6 @@ const LensletStage& stage_of(const Camera& camera) {
     return *camera.light_field->lenslets;
 }
 
-/// A value of each channel, spread over the sensor's first two rows.
-class ChannelRows {
-public:
-    template <typename OfChannel>
-    ChannelRows(const Mosaic& mosaic, int width, OfChannel of_channel) : values_(Image<float>::unset(width, 2)) {
-        for (int y = 0; y < 2; ++y) {
-            for (int x = 0; x < width; ++x) values_.at(x, y) = of_channel(mosaic.channel(x, y));
-        }
-    }
-    std::span<const float> run(int x, int y, size_t count) const { return {&values_.at(x, y & 1), count}; }
-
-private:
-    Image<float> values_;
-};
-
-/// How a run of counts becomes light, in which 1 is white.
-struct Normaliser {
-    float black_dn, white_scale, white_offset_dn, least_white_dn, ceiling;
-
-    template <typename Raw>
-    void apply(const Raw* __restrict raw, const float* __restrict white, std::span<float> values) const {
-        const Normaliser levels = *this;  // which the stores cannot alias
-        for (size_t index = 0; index < values.size(); ++index) {
-            const float white_dn = white[index] * levels.white_scale - levels.white_offset_dn;
-            values[index] =
-                std::min((raw[index] - levels.black_dn) / std::max(white_dn, levels.least_white_dn), levels.ceiling);
-        }
-    }
-};
-
 }  // namespace
 
 LensletImager::LensletImager(const Camera& camera, const ViewGrid& grid, int view_width, int view_height)
@@ -59,13 +30,16 @@ LensletImager::LensletImager(const Camera& camera, const ViewGrid& grid, int vie
     const LensletStage& stage = stage_of(camera);
     require_views_fit(grid, stage.array);
     gain_ = Image<float>::unset(width(), height());
-    const ChannelRows response(mosaic_, width(), [&](int channel) { return mosaic_.response[channel]; });
+    Image<float> response(width(), 2);
+    for (int y = 0; y < 2; ++y) {
+        for (int x = 0; x < width(); ++x) response.at(x, y) = mosaic_.response[mosaic_.channel(x, y)];
+    }
     if (stage.vignetting) {
-        interleave(lattice_, *stage.vignetting, [&](int x, int y, std::span<float> values) {
-            std::ranges::transform(values, response.run(x, y, values.size()), &gain_.at(x, y), std::multiplies());
+        interleave(lattice_, *stage.vignetting, [&](int x, int y, std::span<const float> shares) {
+            std::transform(shares.begin(), shares.end(), &response.at(x, y % 2), &gain_.at(x, y), std::multiplies());
         });
     } else {
-        parallel_for(height(), [&](int y) { std::ranges::copy(response.run(0, y, width()), gain_.row(y)); });
+        parallel_for(height(), [&](int y) { std::copy_n(response.row(y % 2), width(), gain_.row(y)); });
     }
 }
 
@@ -92,26 +66,17 @@ void LensletImager::expose(const Views& views, const Settings& settings, RandomK
         throw std::logic_error("the views are not of the imager's size");
     }
     const Sensor noiseless{.shot_noise = false};
-    const float gain_dn_e = settings.gain_dn_e;
-    const Readout readout{.sensor = sensor_ ? *sensor_ : noiseless,
-                          .read_noise_e = static_cast<float>(settings.read_noise_e),
-                          .gain_a_dn_e = gain_dn_e,
-                          .gain_b_dn_e = gain_dn_e};
-    const ChannelRows white_e(mosaic_, width(),
-                              [&](int k) { return settings.white_dn / (gain_dn_e * mosaic_.gain[k]); });
-    const ChannelRows gain(mosaic_, width(), [&](int k) { return mosaic_.gain[k]; });
-    const ChannelRows read_noise(mosaic_, width(), [&](int k) { return mosaic_.read_noise[k]; });
-    const std::vector<float> black_dn(width(), settings.offset_dn);
     const RandomKey noise_key = key.with("lenslet noise");
-    interleave(lattice_, mosaic_, views, [&](int x, int y, std::span<float> light) {
+    interleave(lattice_, mosaic_, views, [&](int x, int y, std::span<const float> light) {
+        MosaicReadout readout{sensor_ ? *sensor_ : noiseless, static_cast<float>(settings.offset_dn)};
+        for (int turn = 0; turn < 2; ++turn) {
+            const int channel = mosaic_.channel(x + turn, y);
+            readout.gain_dn_e[turn] = settings.gain_dn_e * mosaic_.gain[channel];
+            readout.white_e[turn] = settings.white_dn / readout.gain_dn_e[turn];
+            readout.read_noise_e[turn] = settings.read_noise_e * mosaic_.read_noise[channel];
+        }
         const size_t first = static_cast<size_t>(y) * width() + x, count = light.size();
-        const float *share = &gain_[first], *electrons = white_e.run(x, y, count).data();
-        for (size_t index = 0; index < count; ++index) light[index] *= share[index] * electrons[index];
-        const Charges charges{.tap_a_e = light,
-                              .offset_dn = std::span(black_dn).first(count),
-                              .gain = gain.run(x, y, count),
-                              .read_noise = read_noise.run(x, y, count)};
-        read_out(readout, charges, noise_key, first, out.part(first, count));
+        read_out(readout, light, gain_.values().subspan(first, count), noise_key, first, out.part(first, count));
     });
 }
 
@@ -125,16 +90,15 @@ Views LensletImager::decode(const RawFrame& raw, const Settings& settings, std::
     const float ceiling = sensor_ && sensor_->adc
                               ? (sensor_->adc->high_dn - black_dn) / (white_dn * std::ranges::max(mosaic_.response))
                               : std::numeric_limits<float>::max();
-    const Normaliser normaliser{black_dn, white.empty() ? white_dn : 1, white.empty() ? 0 : black_dn,
-                                least_white * white_dn, ceiling};
-    if (white.empty()) white = gain_.values();
+    const LensletImage image{.raw = raw,
+                             .white = white.empty() ? gain_.values() : white,
+                             .black_dn = black_dn,
+                             .white_scale = white.empty() ? white_dn : 1,
+                             .white_black_dn = white.empty() ? 0 : black_dn,
+                             .least_white_dn = least_white * white_dn,
+                             .ceiling = ceiling};
     Views views{grid_, Image<Vec3>::unset(view_width_, view_height_, grid_.count())};
-    const auto source = [&](int x, int y, std::span<float> values) {
-        const size_t first = static_cast<size_t>(y) * width() + x;
-        if (raw.counts.empty()) return normaliser.apply(&raw.values[first], &white[first], values);
-        normaliser.apply(&raw.counts[first], &white[first], values);
-    };
-    rearrange(lattice_, mosaic_, source, ceiling, views);
+    rearrange(lattice_, mosaic_, image, views);
     return views;
 }
 

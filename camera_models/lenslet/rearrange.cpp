@@ -1,5 +1,7 @@
 #include "camera_models/lenslet/rearrange.h"
 
+#include <hwy/cache_control.h>
+
 #include <climits>
 #include <cstring>
 
@@ -68,16 +70,35 @@ Taps taps_at(const Lattice& lattice, const ViewGrid& grid, Point sensor_px) {
     return taps;
 }
 
+/// A tile's rows are too short for the processor to foresee, so the run at `later` is fetched meanwhile.
+HWY_INLINE void normalise(const LensletImage image, size_t first, size_t later, size_t count, float* out) {
+    const float *white = image.white.data(), *values = image.raw.values.data();
+    const int16_t* counts = image.raw.counts.data();
+    const bool has_counts = !image.raw.counts.empty();
+    for (Cursor x{count}; x; ++x) {
+        hwy::Prefetch(white + later + x.at);
+        has_counts ? hwy::Prefetch(counts + later + x.at) : hwy::Prefetch(values + later + x.at);
+        const Floats raw = has_counts ? hn::ConvertTo(floats, hn::PromoteTo(integers, x.load(counts + first)))
+                                      : x.load(values + first);
+        const Floats white_dn = x.load(white + first) * all(image.white_scale) - all(image.white_black_dn);
+        x.store(hn::Min((raw - all(image.black_dn)) / hn::Max(white_dn, all(image.least_white_dn)), all(image.ceiling)),
+                out);
+    }
+}
+
 /// A part of the sensor's image. Past the sensor's edge it is mirrored, which keeps the order of the colours.
 class Window {
 public:
-    Window(const Lattice& lattice, const RunSource& source, Box box)
+    Window(const Lattice& lattice, const LensletImage& image, Box box)
         : box_(box), values_(Image<float>::unset(box.width() + lanes, box.height())) {
         const auto mirrored = [](int place, int size) { return size - 1 - std::abs(size - 1 - std::abs(place)); };
         const int left = std::max(box.left, 0), right = std::min(box.right, lattice.width());
         for (int y = box.top; y < box.bottom; ++y) {
             float* row = values_.row(y - box.top);
-            source(left, mirrored(y, lattice.height()), {row + (left - box.left), row + (right - box.left)});
+            const auto first = [&](int line) {
+                return static_cast<size_t>(mirrored(line, lattice.height())) * lattice.width() + left;
+            };
+            normalise(image, first(y), first(std::min(y + 2, box.bottom - 1)), right - left, row + (left - box.left));
             for (int x = box.left; x < left; ++x) row[x - box.left] = row[-x - box.left];
             for (int x = right; x < box.right; ++x) row[x - box.left] = row[mirrored(x, right) - box.left];
             std::fill_n(row + box.width(), lanes, 0);
@@ -126,8 +147,7 @@ HWY_INLINE void read_lenslet(const Window& window, const Mosaic& mosaic, const V
     const Floats share_x = all(centre.x - std::floor(centre.x)), share_y = all(centre.y - std::floor(centre.y));
     HWY_ALIGN float lines[max_views_per_side][3][(max_views_per_side / lanes + 2) * lanes];
     for (int x = 0; x <= columns; x += lanes) {
-        const Flags in_blue_column =
-            hn::RebindMask(floats, hn::TestBit(hn::Iota(integers, left + x - mosaic.red_x), hn::Set(integers, 1)));
+        const Flags in_blue_column = odd_lanes(left + x - mosaic.red_x);
         Floats upper[3] = {all(0), all(0), all(0)}, lower[3];
         for (int row = 0; row <= rows; ++row) {
             const float* pixel = window.at(left + x, top + row);
@@ -159,7 +179,7 @@ HWY_INLINE void read_lenslet(const Window& window, const Mosaic& mosaic, const V
 /// The lenslets that a tile of the views needs, each read once.
 class Lenslets {
 public:
-    Lenslets(const Lattice& lattice, const Mosaic& mosaic, const ViewGrid& grid, const RunSource& source, float ceiling,
+    Lenslets(const Lattice& lattice, const Mosaic& mosaic, const ViewGrid& grid, const LensletImage& image,
              std::span<const Taps> pixels)
         : box_(bounds_of(pixels)), values_(3 * (grid.count() + lanes), box_.width() * box_.height()) {
         std::vector<uint8_t> is_needed(box_.width() * box_.height());
@@ -176,9 +196,10 @@ public:
         }
         const int reach_x = grid.columns / 2 + 3, reach_y = grid.rows / 2 + 3;  // interpolation, then demosaicing
         const Window window(
-            lattice, source,
+            lattice, image,
             {centres.left - reach_x, centres.top - reach_y, centres.right + reach_x, centres.bottom + reach_y});
-        for (const auto& [item, centre] : needed) read_lenslet(window, mosaic, grid, centre, ceiling, values_[item]);
+        for (const auto& [item, centre] : needed)
+            read_lenslet(window, mosaic, grid, centre, image.ceiling, values_[item]);
     }
 
     std::array<const float*, 4> of(const Taps& taps) const {
@@ -201,8 +222,7 @@ private:
     Bundles values_;
 };
 
-void rearrange_tile(const Lattice& lattice, const Mosaic& mosaic, const RunSource& source, float ceiling, Box tile,
-                    Views& views) {
+void rearrange_tile(const Lattice& lattice, const Mosaic& mosaic, const LensletImage& image, Box tile, Views& views) {
     const int width = tile.width(), count = views.grid.count();
     std::vector<Taps> pixels;
     pixels.reserve(width * tile.height());
@@ -210,7 +230,7 @@ void rearrange_tile(const Lattice& lattice, const Mosaic& mosaic, const RunSourc
         for (int x = tile.left; x < tile.right; ++x)
             pixels.push_back(taps_at(lattice, views.grid, lattice.sensor_from_view({1.0 * x, 1.0 * y})));
     }
-    const Lenslets lenslets(lattice, mosaic, views.grid, source, ceiling, pixels);
+    const Lenslets lenslets(lattice, mosaic, views.grid, image, pixels);
     Bundles row(3 * count, width);
     const size_t stride = row.stride();
     for (int y = tile.top; y < tile.bottom; ++y) {
@@ -237,10 +257,10 @@ namespace echolux {
 
 HWY_EXPORT(rearrange_tile);
 
-void rearrange(const Lattice& lattice, const Mosaic& mosaic, const RunSource& source, float ceiling, Views& views) {
+void rearrange(const Lattice& lattice, const Mosaic& mosaic, const LensletImage& image, Views& views) {
     const std::vector<Box> tiles = cut_into_tiles(views.rgb.width(), views.rgb.height(), 32, 16);
     parallel_for(tiles.size(), [&](size_t index) {
-        HWY_DYNAMIC_DISPATCH(rearrange_tile)(lattice, mosaic, source, ceiling, tiles[index], views);
+        HWY_DYNAMIC_DISPATCH(rearrange_tile)(lattice, mosaic, image, tiles[index], views);
     });
 }
 

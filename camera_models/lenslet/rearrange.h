@@ -1,17 +1,22 @@
 #pragma once
 
-#include <functional>
 #include <span>
 
+#include "camera_models/decoders/decoder.h"
 #include "camera_models/lenslet/light_field_camera.h"
 
 namespace echolux {
 
-/// Fills the run of a sensor's row that begins at (x, y). It is called on many threads.
-using RunSource = std::function<void(int x, int y, std::span<float> values)>;
+/// A raw image, and how its counts become light in which 1 is white:
+///
+///     (raw - black_dn) / max(white * white_scale - white_black_dn, least_white_dn), up to `ceiling`
+struct LensletImage {
+    RawFrame raw;
+    std::span<const float> white;
+    float black_dn, white_scale, white_black_dn, least_white_dn, ceiling;
+};
 
-/// Demosaics the sensor's image and sorts it into `views`, which come with their grid and size. Values are kept from
-/// 0 to `ceiling`.
-void rearrange(const Lattice& lattice, const Mosaic& mosaic, const RunSource& source, float ceiling, Views& views);
+/// Demosaics that light and sorts it into `views`, which come with their grid and size.
+void rearrange(const Lattice& lattice, const Mosaic& mosaic, const LensletImage& image, Views& views);
 
 }  // namespace echolux

@@ -49,9 +49,8 @@ struct RawOutput {
 /// The mean electrons of a run of pixels, and their offsets. The output is tap A less tap B.
 struct Charges {
     std::span<const float> tap_a_e;
-    std::span<const float> tap_b_e;           ///< empty for a pixel with one tap
-    std::span<const float> offset_dn;         ///< may be empty
-    std::span<const float> gain, read_noise;  ///< each pixel's factors on the readout's; may be empty
+    std::span<const float> tap_b_e;    ///< empty for a pixel with one tap
+    std::span<const float> offset_dn;  ///< may be empty
 };
 
 /// A pixel's noise depends on `key` and its own index alone; the run begins at index `first_pixel`.
