@@ -1,5 +1,6 @@
 find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(yaml-cpp REQUIRED)
+pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
 
 add_library(echolux_camera_models STATIC
     analysis.cpp
@@ -10,9 +11,12 @@ add_library(echolux_camera_models STATIC
     settings.cpp
     wall.cpp
     calibration/flat_field.cpp
+    calibration/lenslet_grid.cpp
     calibration/photon_transfer.cpp
+    calibration/repeated_frames.cpp
     calibration/series.cpp
     calibration/sweep.cpp
+    calibration/white_image.cpp
     decoders/decoder.cpp
     decoders/geometry.cpp
     decoders/kde.cpp
@@ -23,6 +27,7 @@ add_library(echolux_camera_models STATIC
     decoders/pulsed.cpp
     files/camera_file.cpp
     files/raw_frames.cpp
+    files/sensor_images.cpp
     files/table.cpp
     lenslet/interleave.cpp
     lenslet/lattice.cpp
@@ -45,6 +50,6 @@ add_library(echolux_camera_models STATIC
     tof/zones.cpp
 )
 target_link_libraries(echolux_camera_models PUBLIC echolux_core
-    PRIVATE Eigen3::Eigen $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp>)
+    PRIVATE Eigen3::Eigen PkgConfig::stb $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp>)
 
 add_subdirectory(disparity)

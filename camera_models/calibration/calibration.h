@@ -26,6 +26,9 @@ struct Calibration {
     std::vector<Plot> plots;
 };
 
+/// The variance that rounding to whole counts adds.
+inline constexpr double quantisation_dn2 = 1.0 / 12;
+
 /// Held-out data are every fifth row. The camera itself is fitted to all the rows.
 constexpr bool is_held_out(size_t row) { return row % 5 == 2; }
 

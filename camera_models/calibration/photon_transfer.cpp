@@ -10,7 +10,6 @@ namespace echolux {
 namespace {
 
 constexpr size_t least_rows = 5;
-constexpr double quantisation_dn2 = 1.0 / 12;
 
 struct Level {
     double signal_dn, variance_dn2, dark_variance_dn2;

@@ -76,15 +76,22 @@ private:
                                              hn::IfThenElseZero(first == all(column - 1), share));
         }
         const Flags in_blue_column = odd_lanes(x - mosaic_.red_x);
-        const float* value = directions.values;
-        for (int row = 0; row < directions.rows; ++row) {
+        // Three sums run side by side: the colours of one row, or three rows of one colour.
+        for (int row = 0; row < directions.rows; row += 3 / Colours) {
+            const auto row_of = [&](int k) { return Colours == 1 ? std::min(row + k, directions.rows - 1) : row; };
             Floats sums[3] = {all(0), all(0), all(0)};
             for (int column = 0; column < columns; ++column) {
-                for (int colour = 0; colour < Colours; ++colour)
-                    sums[colour] = hn::MulAdd(weights[column], all(*value++), sums[colour]);
+                for (int k = 0; k < 3; ++k) {
+                    const float value = directions.values[(row_of(k) * columns + column) * Colours + k % Colours];
+                    sums[k] = hn::MulAdd(weights[column], all(value), sums[k]);
+                }
             }
-            lines[row][mosaic_.red_y] = Colours == 1 ? sums[0] : hn::IfThenElse(in_blue_column, sums[1], sums[0]);
-            lines[row][1 - mosaic_.red_y] = Colours == 1 ? sums[0] : hn::IfThenElse(in_blue_column, sums[2], sums[1]);
+            if constexpr (Colours == 1) {
+                for (int k = 0; k < 3; ++k) lines[row_of(k)][0] = lines[row_of(k)][1] = sums[k];
+            } else {
+                lines[row][mosaic_.red_y] = hn::IfThenElse(in_blue_column, sums[1], sums[0]);
+                lines[row][1 - mosaic_.red_y] = hn::IfThenElse(in_blue_column, sums[2], sums[1]);
+            }
         }
     }
 

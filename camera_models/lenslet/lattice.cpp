@@ -44,7 +44,7 @@ std::vector<Box> cut_into_tiles(int width, int height, int tile_width, int tile_
 
 LensletArray LensletArray::from_config(const Config& lenslets) {
     LensletArray array{.hexagonal = lenslets["layout"].choice(layouts) == 0,
-                       .pitch_px = lenslets["pitch_px"].number({3, 40}),
+                       .pitch_px = lenslets["pitch_px"].number(pitches_px),
                        .rotation_rad = lenslets.number_or("rotation_rad", 0, {-pi / 4, pi / 4}),
                        .row_scale = lenslets.number_or("row_scale", 1, {0.9, 1.1})};
     if (const auto offset = find_unless_none(lenslets, "offset_px")) {
@@ -54,6 +54,13 @@ LensletArray LensletArray::from_config(const Config& lenslets) {
         array.sensor_px = {size->items(2)[0].integer(1, 1 << 16), size->items(2)[1].integer(1, 1 << 16)};
     }
     return array;
+}
+
+std::string LensletArray::to_yaml() const {
+    return fmt::format("{{layout: {}, pitch_px: {:.7f}, rotation_rad: {:.8f}, row_scale: {:.8f}, offset_px: {}, sensor_px: {}}}",
+                       layouts[hexagonal ? 0 : 1], pitch_px, rotation_rad, row_scale,
+                       offset_px ? fmt::format("[{:.4f}, {:.4f}]", offset_px->x, offset_px->y) : "none",
+                       sensor_px ? fmt::format("[{}, {}]", (*sensor_px)[0], (*sensor_px)[1]) : "none");
 }
 
 Lattice::Lattice(const LensletArray& array, int view_width, int view_height)

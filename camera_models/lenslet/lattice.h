@@ -21,6 +21,9 @@ struct Point {
 /// The `lenslets` block of a camera file: where the micro-images lie on the sensor.
 struct LensletArray {
     static LensletArray from_config(const Config& lenslets);
+    std::string to_yaml() const;
+
+    static constexpr Bounds pitches_px{3, 40};
 
     bool hexagonal = true;  ///< rows run along x, and every other one is shifted by half a pitch
     double pitch_px = 0;

@@ -13,11 +13,6 @@ namespace {
 /// Dividing by less would fill the gaps between micro-images with noise, which demosaicing then spreads.
 constexpr float least_white = 0.03F;
 
-const LensletStage& stage_of(const Camera& camera) {
-    if (!camera.light_field || !camera.light_field->lenslets) throw std::logic_error("the camera has no lenslets");
-    return *camera.light_field->lenslets;
-}
-
 }  // namespace
 
 LensletImager::LensletImager(const Camera& camera, const ViewGrid& grid, int view_width, int view_height)

@@ -1,5 +1,6 @@
 #include "camera_models/lenslet/light_field_camera.h"
 
+#include "camera_models/camera.h"
 #include "camera_models/config_values.h"
 #include "core/error.h"
 
@@ -58,6 +59,12 @@ LightFieldCamera LightFieldCamera::from_config(const Config& camera) {
         }
     }
     return result;
+}
+
+const LensletStage& stage_of(const Camera& camera) {
+    if (!camera.light_field || !camera.light_field->lenslets)
+        reject("lenslet images need a camera with lenslets, such as lytro-illum");
+    return *camera.light_field->lenslets;
 }
 
 void require_views_fit(const ViewGrid& grid, const LensletArray& array) {

@@ -38,6 +38,11 @@ struct LightFieldCamera {
     MatchingOptions decoder;
 };
 
+struct Camera;
+
+/// Throws an InputError for a camera without lenslets.
+const LensletStage& stage_of(const Camera& camera);
+
 /// Throws an InputError unless that many views, a pixel apart, fit under a lenslet.
 void require_views_fit(const ViewGrid& grid, const LensletArray& array);
 
