@@ -14,6 +14,7 @@ from typing import Any
 import cv2
 import numpy as np
 import yaml
+
 from lenslet_peer import Floats, Peer
 
 ROOT = Path(__file__).resolve().parent.parent

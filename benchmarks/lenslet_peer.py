@@ -17,9 +17,9 @@ Floats = NDArray[np.float32]
 BAND_ROWS = 32  # of the sensor, so that a chain of operations stays in the cache
 
 # Malvar, He and Cutler's kernels: green at red or blue, the row's colour at green, and blue at red.
-GREEN = np.float32([[0, 0, -1, 0, 0], [0, 0, 2, 0, 0], [-1, 2, 4, 2, -1], [0, 0, 2, 0, 0], [0, 0, -1, 0, 0]]) / 8
-ROW = np.float32([[0, 0, 1, 0, 0], [0, -2, 0, -2, 0], [-2, 8, 10, 8, -2], [0, -2, 0, -2, 0], [0, 0, 1, 0, 0]]) / 16
-OPPOSITE = np.float32([[0, 0, -3, 0, 0], [0, 4, 0, 4, 0], [-3, 0, 12, 0, -3], [0, 4, 0, 4, 0], [0, 0, -3, 0, 0]]) / 16
+GREEN = np.array([[0, 0, -1, 0, 0], [0, 0, 2, 0, 0], [-1, 2, 4, 2, -1], [0, 0, 2, 0, 0], [0, 0, -1, 0, 0]]) / 8
+ROW = np.array([[0, 0, 1, 0, 0], [0, -2, 0, -2, 0], [-2, 8, 10, 8, -2], [0, -2, 0, -2, 0], [0, 0, 1, 0, 0]]) / 16
+OPPOSITE = np.array([[0, 0, -3, 0, 0], [0, 4, 0, 4, 0], [-3, 0, 12, 0, -3], [0, 4, 0, 4, 0], [0, 0, -3, 0, 0]]) / 16
 
 
 def as_map(places: NDArray[np.complex128]) -> Floats:
@@ -42,13 +42,13 @@ class Peer:
         self.red_y, self.red_x = divmod(bayer["pattern"].index("r"), 2)
         y, x = np.ogrid[:height, :width]
         blue_row, blue_column = (y ^ self.red_y) & 1, (x ^ self.red_x) & 1
-        self.gain_dn_e = np.float32(np.mean(sensor["gain_dn_e"]) * np.array(bayer["gain"]))[
-            2 * blue_row[:BAND_ROWS] + blue_column
-        ]
+        gains_dn_e = (np.mean(sensor["gain_dn_e"]) * np.array(bayer["gain"])).astype(np.float32)
+        self.gain_dn_e = gains_dn_e[2 * blue_row[:BAND_ROWS] + blue_column]
         self.read_dn2 = (self.gain_dn_e * sensor["read_noise_e"]) ** 2
-        self._tabulate(lenslets, *camera["lens"]["size"], (blue_row + blue_column).astype(np.int8))
+        self._tabulate(lenslets, camera["lens"]["size"], (blue_row + blue_column).astype(np.int8))
 
-    def _tabulate(self, lenslets: dict[str, Any], view_width: int, view_height: int, colour: NDArray[np.int8]) -> None:
+    def _tabulate(self, lenslets: dict[str, Any], view_size: list[int], colour: NDArray[np.int8]) -> None:
+        view_width, view_height = view_size
         height, width = colour.shape
         pitch = lenslets["pitch_px"]
         along, row_step = pitch * np.exp(1j * lenslets["rotation_rad"]), np.sqrt(3) / 2
@@ -80,7 +80,7 @@ class Peer:
         place = (corner + pitch * (x + 1j * y) - anchor) / along
         top = np.floor(place.imag / row_step)
         self.view_in_rows = [as_map(place.real - row % 2 / 2 + 1j * row) for row in (top, top + 1)]
-        self.lower_share = np.float32(place.imag / row_step - top)[..., None].repeat(3, -1)
+        self.lower_share = (place.imag / row_step - top).astype(np.float32)[..., None].repeat(3, -1)
 
     def each(self, work: Callable[[Any], None], items: Iterable[Any]) -> None:
         list(self.pool.map(work, items))
@@ -107,7 +107,7 @@ class Peer:
         return tiles.reshape(rows * 11, -1)
 
     def band_dn(self, tiles: Floats, band: slice) -> Floats:
-        signal = cv2.remap(tiles, self.micro_place[band], None, cv2.INTER_LINEAR)
+        signal: Floats = cv2.remap(tiles, self.micro_place[band], None, cv2.INTER_LINEAR)
         signal *= self.gain[band]
         return np.maximum(signal, 0, out=signal)
 

@@ -27,7 +27,9 @@ public:
         first_ = {left - (white.width() - 1) / 2.0, top - (white.height() - 1) / 2.0};
         const std::vector<double> along = hann(values_.width()), down = hann(values_.height());
         // The cube leans on each micro-image's bright middle, which a cat's eye does not displace.
-        const auto cube = [&](int x, int y) { return square<double>(white.at(left + x, top + y)) * white.at(left + x, top + y); };
+        const auto cube = [&](int x, int y) {
+            return square<double>(white.at(left + x, top + y)) * white.at(left + x, top + y);
+        };
         double mean = 0;
         for (int y = 0; y < values_.height(); ++y) {
             for (int x = 0; x < values_.width(); ++x) mean += along[x] * down[y] * cube(x, y);
@@ -49,11 +51,13 @@ public:
         std::vector<double> real(height), imaginary(height);
         for (int u = 0; u <= width / 2; ++u) {
             for (int y = 0; y < height; ++y) real[y] = rows[y][u].real(), imaginary[y] = rows[y][u].imag();
-            const std::vector<Complex> of_real = fourier_coefficients(real), of_imaginary = fourier_coefficients(imaginary);
+            const std::vector<Complex> of_real = fourier_coefficients(real),
+                                       of_imaginary = fourier_coefficients(imaginary);
             for (int v = 0; v < height; ++v) {
                 const Point frequency{1.0 * u / width, std::remainder(1.0 * v / height, 1)};
                 const double power = std::norm(of_real[v] + Complex(0, 1) * of_imaginary[v]);
-                if (power > best.first && length(frequency) >= lowest && length(frequency) <= highest) best = {power, frequency};
+                if (power > best.first && length(frequency) >= lowest && length(frequency) <= highest)
+                    best = {power, frequency};
             }
         }
         return best.second;
@@ -75,7 +79,8 @@ public:
                 const double cycles = (moment / total - middle_px).imag() / (two_pi * hann_variance * side_px);
                 return std::clamp(cycles, -0.7, 0.7) / side_px;
             };
-            frequency = frequency + Point{miss(by_x, middle.x, values_.width()), miss(by_y, middle.y, values_.height())};
+            frequency =
+                frequency + Point{miss(by_x, middle.x, values_.width()), miss(by_y, middle.y, values_.height())};
         }
     }
 
@@ -89,7 +94,8 @@ public:
 private:
     static std::vector<double> hann(int count) {
         std::vector<double> weights(count);
-        for (int index = 0; index < count; ++index) weights[index] = 2 * square(std::sin(pi * (index + 0.5) / count)) / count;
+        for (int index = 0; index < count; ++index)
+            weights[index] = 2 * square(std::sin(pi * (index + 0.5) / count)) / count;
         return weights;
     }
 
@@ -118,7 +124,9 @@ private:
 /// First the wave whose crests are the rows, then one or two more, each turned further towards x.
 std::vector<Sample::Wave> find_waves(const Sample& sample, const std::string& name) {
     const Sample::Wave strongest = sample.refine(sample.strongest_frequency());
-    const auto strength = [&](double angle_rad) { return std::abs(sample.refine(turned(strongest.frequency, angle_rad)).amplitude); };
+    const auto strength = [&](double angle_rad) {
+        return std::abs(sample.refine(turned(strongest.frequency, angle_rad)).amplitude);
+    };
     const int count = std::min(strength(pi / 3), strength(-pi / 3)) > strength(pi / 2) ? 3 : 2;
     const double between_rad = pi / count;
     const double from_y_rad = std::atan2(strongest.frequency.y, strongest.frequency.x) - pi / 2;
@@ -138,8 +146,8 @@ LensletArray array_of(std::span<const Sample::Wave> waves) {
     const auto turns = [&](int index) { return -std::arg(waves[index].amplitude) / two_pi; };
     // A hexagonal grid's second wave is the sum of the other two, so a third of any misfit is taken from each.
     const double misfit = hexagonal ? std::remainder(turns(1) - turns(0) - turns(2), 1) / 3 : 0;
-    const Point down = hexagonal ? (waves[0].frequency * 2 + waves[1].frequency - waves[2].frequency) * (1.0 / 3)
-                                 : waves[0].frequency;
+    const Point down =
+        hexagonal ? (waves[0].frequency * 2 + waves[1].frequency - waves[2].frequency) * (1.0 / 3) : waves[0].frequency;
     const Point along = hexagonal ? (waves[1].frequency + waves[2].frequency) * 0.5 : waves[1].frequency;
     const double rows = turns(0) + misfit, columns = turns(1) - misfit - (hexagonal ? rows / 2 : 0);
     const double rotation_rad = (std::atan2(along.y, along.x) + std::atan2(-down.x, down.y)) / 2;
@@ -155,7 +163,8 @@ LensletArray array_of(std::span<const Sample::Wave> waves) {
 LensletArray fit_lenslet_array(const Image<float>& white, const std::string& name) {
     std::vector<Sample::Wave> waves = find_waves(Sample(white, first_side_px, first_side_px), name);
     // Only the middle third of the sensor counts: farther out, cat's eyes move the light off the true centres.
-    const int width = std::max(white.width() / 3, first_side_px), height = std::max(white.height() / 3, first_side_px);
+    const int least_px = std::max<int>(first_side_px, 16 / length(waves[0].frequency));
+    const int width = std::max(white.width() / 3, least_px), height = std::max(white.height() / 3, least_px);
     for (int side = first_side_px; side < std::max(width, height);) {
         side *= 4;
         const Sample sample(white, std::min(side, width), std::min(side, height));

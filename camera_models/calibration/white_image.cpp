@@ -8,7 +8,7 @@
 namespace echolux {
 namespace {
 
-constexpr int samples_a_side = 25, most_zones_a_side = 9, lenslets_a_zone = 8;
+constexpr int samples_a_side = 25, most_zones_a_side = 9, lenslets_a_zone = 7;
 constexpr std::string_view source = "'measured: white images'";
 constexpr double most_fitted_pixels = 4e6;
 
@@ -29,7 +29,8 @@ Image<float> mean_above_black(const Camera& base, const SensorImages& images, st
     }
     const float black_dn = base.settings.middle().offset_dn;
     if (share_of(mean, [&](float value) { return value < black_dn / 2; }) > 0.005) {
-        report.push_back(fmt::format("The images go far below the black level of {:g}, so it was not taken off.", black_dn));
+        report.push_back(
+            fmt::format("The images go far below the black level of {:g}, so it was not taken off.", black_dn));
     } else {
         for (float& value : mean.values()) value -= black_dn;
     }
@@ -45,8 +46,6 @@ std::array<float, 4> remove_colour_cast(const Mosaic& mosaic, Image<float>& whit
     const auto [lowest, highest] = std::ranges::minmax(sums);
     if (!(lowest > 0.01 * highest && highest > 0)) reject("{}: is black in at least one channel", name);
     if (!mosaic.is_bayer) return {1, 1, 1, 1};
-    if (std::abs(sums[1] - sums[2]) > 0.05 * highest && std::abs(sums[0] - sums[3]) < 0.02 * highest)
-        reject("{}: its greens lie where the base camera has red and blue; set bayer.pattern, or crop at even pixels", name);
     std::array<float, 4> response{};
     for (int channel = 0; channel < 4; ++channel) response[channel] = sums[channel] / highest;
     for (int y = 0; y < white.height(); ++y) {
@@ -60,7 +59,7 @@ class MapFit {
 public:
     MapFit(const Lattice& lattice, const Image<float>& white) : lattice_(lattice), white_(white) {
         const auto zones = [&](int side_px) {
-            return std::min<int>(1 + side_px / lattice.pitch_px() / lenslets_a_zone, most_zones_a_side);
+            return std::clamp<int>(side_px / lattice.pitch_px() / lenslets_a_zone, 1, most_zones_a_side);
         };
         maps_ = {zones(white.width()), zones(white.height())};
         maps_.gain = {samples_a_side, samples_a_side, maps_.zones_x * maps_.zones_y};
@@ -130,7 +129,8 @@ private:
             for (size_t item = count * part / parts.size(); item < count * (part + 1) / parts.size(); ++item) {
                 each_pixel(fitted_[item], [&](float measured, float fitted, const auto& zones, const auto& samples) {
                     const float value = value_of(measured, fitted);
-                    each_corner(zones, samples, [&](size_t index, float weight) { parts[part][index] += weight * value; });
+                    each_corner(zones, samples,
+                                [&](size_t index, float weight) { parts[part][index] += weight * value; });
                 });
             }
         });
@@ -147,7 +147,9 @@ private:
             for (int index = 0; index < weights.values().size(); ++index) {
                 if (known[index] > least_weight) continue;
                 const int x = index % samples_a_side, y = index / samples_a_side % samples_a_side;
-                const std::pair<bool, int> steps[] = {{x > 0, -1}, {x + 1 < samples_a_side, 1}, {y > 0, -samples_a_side},
+                const std::pair<bool, int> steps[] = {{x > 0, -1},
+                                                      {x + 1 < samples_a_side, 1},
+                                                      {y > 0, -samples_a_side},
                                                       {y + 1 < samples_a_side, samples_a_side}};
                 float sum = 0;
                 weights[index] = 0;
@@ -179,7 +181,8 @@ Image<float> lay_out(const Vignetting& maps) {
     constexpr int side = samples_a_side;
     Image<float> sheet(side * maps.zones_x, side * maps.zones_y);
     for (int y = 0; y < sheet.height(); ++y) {
-        for (int x = 0; x < sheet.width(); ++x) sheet.at(x, y) = maps.gain.at(x % side, y % side, y / side * maps.zones_x + x / side);
+        for (int x = 0; x < sheet.width(); ++x)
+            sheet.at(x, y) = maps.gain.at(x % side, y % side, y / side * maps.zones_x + x / side);
     }
     return sheet;
 }
@@ -192,12 +195,14 @@ WhiteCalibration calibrate_white(const Camera& base, const SensorImages& images)
     Image<float> white = mean_above_black(base, images, report);
     const std::array<float, 4> response = remove_colour_cast(mosaic, white, images.name);
     const LensletArray array = fit_lenslet_array(white, images.name);
-    const int view_width = std::lround(white.width() / array.pitch_px), view_height = std::lround(white.height() / array.pitch_px);
+    const int view_width = std::lround(white.width() / array.pitch_px),
+              view_height = std::lround(white.height() / array.pitch_px);
     const Lattice lattice(array, view_width, view_height);
     const MapFit fit(lattice, white);
     const double error = fit.held_out_error();
     if (!(error < 0.3)) {
-        reject("{}: its micro-images differ by {:.0f}%; it must show an even white field, well exposed", images.name, 100 * error);
+        reject("{}: its micro-images differ by {:.0f}%; it must show an even white field, well exposed", images.name,
+               100 * error);
     }
     // White is what the middle of the micro-images receives in the middle of the sensor.
     Vignetting maps = fit.maps();
@@ -210,15 +215,18 @@ WhiteCalibration calibrate_white(const Camera& base, const SensorImages& images)
     }
 
     const std::string colours = fmt::format("{:.4f}", fmt::join(response, ", "));
-    const Camera camera = base.changed(fmt::format(
-        "lenslets: {0}\nvignetting: {1}\n{2}provenance: {{lenslets: {3}, vignetting: {3}{4}}}",
-        array.to_yaml(), maps.to_yaml(), mosaic.is_bayer ? "bayer: {response: [" + colours + "]}\n" : "",
-        source, mosaic.is_bayer ? fmt::format(", bayer.response: {}", source) : ""));
-    report.push_back(fmt::format("A {} grid with a pitch of {:.4f} px, a row scale of {:.5f} and a rotation of {:.5f} rad.",
-                                 array.hexagonal ? "hexagonal" : "square", array.pitch_px, array.row_scale, array.rotation_rad));
+    const Camera camera = base.changed(
+        fmt::format("lenslets: {0}\nvignetting: {1}\n{2}provenance: {{lenslets: {3}, vignetting: {3}{4}}}",
+                    array.to_yaml(), maps.to_yaml(), mosaic.is_bayer ? "bayer: {response: [" + colours + "]}\n" : "",
+                    source, mosaic.is_bayer ? fmt::format(", bayer.response: {}", source) : ""));
+    report.push_back(
+        fmt::format("A {} grid with a pitch of {:.4f} px, a row scale of {:.5f} and a rotation of {:.5f} rad.",
+                    array.hexagonal ? "hexagonal" : "square", array.pitch_px, array.row_scale, array.rotation_rad));
     report.push_back(fmt::format("Vignetting in {}x{} zones; held-out lenslets miss by {:.1f}% rms, with their noise.",
                                  maps.zones_x, maps.zones_y, 100 * error));
     if (mosaic.is_bayer) report.push_back("R, G1, G2 and B respond as " + colours + ".");
+    if (std::abs(response[1] - response[2]) > std::max(0.05F, 2 * std::abs(response[0] - response[3])))
+        report.emplace_back("The greens differ more than red and blue do, so the base's bayer.pattern seems wrong.");
     if (base.lens && (std::abs(base.lens->width - view_width) > 1 || std::abs(base.lens->height - view_height) > 1)) {
         report.push_back(fmt::format("Views of {}x{} fill these images; the maps are stretched over the base's {}x{}.",
                                      view_width, view_height, base.lens->width, base.lens->height));

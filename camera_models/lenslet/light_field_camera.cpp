@@ -13,7 +13,6 @@ ViewGrid read_grid(const Config& views) {
         grid.rows = size->items(2)[0].integer(1, max_views_per_side);
         grid.columns = size->items(2)[1].integer(1, max_views_per_side);
         if (grid.rows % 2 == 0 || grid.columns % 2 == 0) size->fail("both must be odd, so that there is a centre view");
-        if (grid.count() == 1) size->fail("a light field needs more than one view");
     }
     constexpr std::string_view infinite[] = {"infinity", "inf", ".inf"};
     const Config focus = views["focus_m"];
