@@ -6,6 +6,7 @@
 #include "core/transient_file.h"
 #include "datasets/decode.h"
 #include "datasets/dense_histogram.h"
+#include "datasets/exchange/view_folder.h"
 #include "datasets/export.h"
 #include "datasets/file_kinds.h"
 #include "datasets/preview.h"
@@ -74,26 +75,34 @@ void simulate_command(CommandLine& line) {
 
 void decode_command(CommandLine& line) {
     path input, output_path;
-    std::string camera;
-    line.required("RAW", &input, "A dataset, or raw frames as HDF5, .npy or one of FLAT's files");
+    std::string camera_name;
+    line.required("RAW", &input, "A dataset, a folder of views, or raw frames as HDF5, .npy or one of FLAT's files");
     line.output(output_path, "The dataset of decoded depth to write");
-    line.required("--camera", &camera, camera_help);
+    line.optional("--camera", &camera_name, "A preset's name or a camera file; light fields need none");
     line.parse();
 
-    reject_overwriting(output_path, std::array{input, path(camera)});
+    reject_overwriting(output_path, std::array{input, path(camera_name)});
+    if (is_view_folder(input)) reject_overwriting(output_path, view_folder_files(input));
     OutputFile output(output_path);
-    decode_file(input, Camera::load(camera), output, progress_bar());
+    std::optional<Camera> camera;
+    if (!camera_name.empty()) camera = Camera::load(camera_name);
+    if (holds_light_fields(input)) return decode_light_fields(input, camera, output, progress_bar());
+    if (!camera) reject("--camera is required for time-of-flight frames");
+    decode_file(input, std::move(*camera), output, progress_bar());
 }
 
 void export_command(CommandLine& line) {
-    ExportRequest request{.progress = progress_bar()};
+    ExportRequest request{.progress = progress_bar(), .warn = notify};
     std::string format;
     line.required("FILE", &request.input, "A transient or a dataset");
     line.output(request.output, "The file or folder to write");
-    line.optional("--format", &format, "histogram (.h5) or exr for a transient; flat, ply or depth-png for a dataset");
+    line.optional("--format", &format,
+                  "histogram (.h5) or exr for a transient; flat, ply or depth-png for a dataset; hci, pfm or ddff for "
+                  "one of light fields");
     line.optional("--bin-width-m", &request.bin_width_m, "The path that one bin of a histogram spans", positive);
     line.optional("--bins", &request.bins, "How many; by default enough for all the light",
                   {1, DenseHistogram::max_bins});
+    line.optional("--stack-white", &request.stack_white, "The value of white in DDFF's focal stacks", positive);
     line.optional("--sample", &request.sample, "Only this sample of a dataset");
     line.parse();
     export_file(request, format);

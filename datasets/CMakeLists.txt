@@ -21,6 +21,7 @@ add_library(echolux_datasets STATIC
     dataset_reader.cpp
     dataset_writer.cpp
     decode.cpp
+    decode_light_field.cpp
     dense_histogram.cpp
     export.cpp
     figures/canvas.cpp
@@ -41,6 +42,7 @@ add_library(echolux_datasets STATIC
     samples/transient_set.cpp
     simulate.cpp
     views/light_field_source.cpp
+    stored_light_field.cpp
     views/pixel_rays.cpp
     views/prepared_view.cpp
     views/resampler.cpp

@@ -11,4 +11,11 @@ namespace echolux {
 void decode_file(const std::filesystem::path& input, Camera camera, OutputFile& output,
                  const ProgressListener& listener = {});
 
+/// Whether this is a folder, which can only be one of views, or a light-field camera's dataset.
+bool holds_light_fields(const std::filesystem::path& input);
+
+/// The same for such an input, writing `decoded_disparity_px`. The camera is by default the dataset's own.
+void decode_light_fields(const std::filesystem::path& input, const std::optional<Camera>& camera, OutputFile& output,
+                         const ProgressListener& listener = {});
+
 }  // namespace echolux

@@ -14,7 +14,9 @@ struct ExportRequest {
     std::optional<uint64_t> sample;  ///< one sample of a dataset, in place of all
     double bin_width_m = 0.015;      ///< for a transient
     std::optional<int> bins;         ///< by default enough for all its light
+    double stack_white = 1;          ///< what white is in DDFF's stacks
     ProgressListener progress;
+    std::function<void(const std::string& message)> warn;
 };
 
 struct ExportFormat {

@@ -74,8 +74,6 @@ nb::object median_of(const Input<float, 2>& disparity_px, const Input<float, 5>&
 }
 
 nb::dict scores_of(const Input<float, 2>& predicted_px, const Input<float, 2>& true_px, int border_px) {
-    if (predicted_px.shape(0) != true_px.shape(0) || predicted_px.shape(1) != true_px.shape(1))
-        reject("the prediction and the truth differ in size");
     if (border_px < 0) reject("border_px cannot be negative");
     const DisparityScores scores = score_disparity(to_image(predicted_px), to_image(true_px), border_px);
     nb::dict named;

@@ -1,10 +1,12 @@
 #include "datasets/evaluation/evaluate.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "apps/camera_tools/commands.h"
 #include "apps/camera_tools/reports.h"
 #include "apps/terminal.h"
+#include "core/error.h"
+#include "datasets/decode.h"
 
 namespace echolux {
 namespace {
@@ -34,16 +36,36 @@ std::string to_csv(const Evaluation& evaluation) {
     return csv;
 }
 
+void print_table(const std::vector<DisparityRow>& rows) {
+    fmt::print("{:<10} {:>11} {:>11}\n", "method", "pixels", fmt::join(DisparityScores::names, " "));
+    for (const auto& [method, scores] : rows)
+        fmt::print("{:<10} {:>11} {:>11.3f}\n", method, scores.pixels, fmt::join(scores.values, " "));
+}
+
+std::string to_csv(const std::vector<DisparityRow>& rows) {
+    std::string csv = fmt::format("method,pixels,{}\n", fmt::join(DisparityScores::names, ","));
+    for (const auto& [method, scores] : rows) {
+        csv += fmt::format("{},{}", method, scores.pixels);
+        for (const double value : scores.values) csv += "," + csv_numbers({value});
+        csv += "\n";
+    }
+    return csv;
+}
+
 }  // namespace
 
 void evaluate_command(CommandLine& line) {
     std::vector<std::filesystem::path> datasets, predictions;
     std::filesystem::path output_path;
     bool are_ranges = false;
-    line.required("DATASET", &datasets, "Dataset files, which hold the truth");
+    std::optional<int> border_px;
+    line.required("DATASET", &datasets, "Dataset files or HCI benchmark folders, which hold the truth");
     line.optional("--predictions", &predictions,
-                  "HDF5 or .npy files of z in metres, [sample, row, column], in the datasets' order");
+                  "HDF5 or .npy files of z in metres, or of disparity for light fields, [sample, row, column], in the "
+                  "datasets' order");
     line.optional("--range", &are_ranges, "The predictions are ranges along the ray");
+    line.optional("--border-px", &border_px, "How much of a light field's edges to leave out; 15 by default",
+                  {0, 4096});
     line.optional("-o,--output", &output_path, "Also write the scores to this CSV file");
     line.parse();
 
@@ -53,10 +75,17 @@ void evaluate_command(CommandLine& line) {
         reject_overwriting(output_path, predictions);
         output.emplace(output_path);
     }
-    const Evaluation evaluation = evaluate(datasets, predictions, are_ranges, progress_bar());
-    if (output) output->write(to_csv(evaluation));
-    clear_progress_bar();
-    print_table(evaluation);
+    const auto report = [&](const auto& scores) {
+        if (output) output->write(to_csv(scores));
+        clear_progress_bar();
+        print_table(scores);
+    };
+    if (holds_light_fields(datasets[0])) {
+        if (are_ranges) reject("--range: light fields are scored in disparity");
+        return report(evaluate_disparity(datasets, predictions, border_px.value_or(hci_border_px), progress_bar()));
+    }
+    if (border_px) reject("--border-px: is for light fields");
+    report(evaluate(datasets, predictions, are_ranges, progress_bar()));
 }
 
 }  // namespace echolux

@@ -1,1 +1,7 @@
-target_sources(echolux_datasets PRIVATE disparity_scores.cpp evaluate.cpp regions.cpp scores.cpp)
+target_sources(echolux_datasets PRIVATE
+    disparity_scores.cpp
+    evaluate.cpp
+    evaluate_disparity.cpp
+    regions.cpp
+    scores.cpp
+)

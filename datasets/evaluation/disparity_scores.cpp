@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/constants.h"
+#include "core/error.h"
 
 namespace echolux {
 namespace {
@@ -39,6 +40,8 @@ Image<float> curvature(const Image<float>& image) {
 }  // namespace
 
 DisparityScores score_disparity(const Image<float>& predicted_px, const Image<float>& true_px, int border_px) {
+    if (predicted_px.width() != true_px.width() || predicted_px.values().size() != true_px.values().size())
+        reject("the prediction and the truth differ in size");
     Image<float> error_px = predicted_px;
     std::ranges::transform(predicted_px.values(), true_px.values(), error_px.row(0), std::minus());
     const Image<float> bumps = curvature(error_px), jumps = curvature(true_px);

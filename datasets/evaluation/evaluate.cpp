@@ -2,55 +2,29 @@
 
 #include <fmt/format.h>
 
-#include "camera_models/files/raw_frames.h"
 #include "core/error.h"
 #include "core/parallel.h"
+#include "datasets/evaluation/predictions.h"
 #include "datasets/evaluation/regions.h"
 
 namespace echolux {
 namespace {
 
-/// The frames of several files, one after another. Only one file is open at a time.
-class Predictions {
-public:
-    Predictions(std::span<const std::filesystem::path> files, bool are_ranges)
-        : files_(files), are_ranges_(are_ranges) {
-        for (const std::filesystem::path& file : files) count_ += open(file).count;
+/// A dataset's own `z_m` is the truth, so the names of predictions come first.
+Frames open_depths(const std::filesystem::path& file, bool are_ranges) {
+    static const std::vector<std::string> z_names{"predicted_z_m", "decoded_z_m", "z_m"},
+        range_names{"predicted_range_m", "range_m"};
+    Frames frames = open_images(file, are_ranges ? range_names : z_names);
+    if (frames.name.ends_with(are_ranges ? "z_m" : "range_m")) {
+        reject("{}: holds {}; {} --range", file.string(), frames.name, are_ranges ? "leave out" : "pass");
     }
+    return frames;
+}
 
-    size_t count() const { return count_; }
-
-    Image<float> next_z_m(const DatasetReader& dataset, size_t sample, const Image<float>& true_z_m) {
-        if (frame_ == frames_.count) frames_ = open(files_[file_++]), frame_ = 0;
-        if (frames_.width != true_z_m.width() || frames_.height != true_z_m.height()) {
-            reject("{}: its images are {}x{}, but the dataset's are {}x{}", files_[file_ - 1].string(), frames_.width,
-                   frames_.height, true_z_m.width(), true_z_m.height());
-        }
-        Image<float> z_m = true_z_m;
-        frames_.read(frame_++, z_m.values());
-        if (!are_ranges_) return z_m;
-        const Image<float> true_range_m = dataset.image("range_m", sample);
-        for (size_t pixel = 0; pixel < z_m.pixel_count(); ++pixel) z_m[pixel] *= true_z_m[pixel] / true_range_m[pixel];
-        return z_m;
-    }
-
-private:
-    /// A dataset's own `z_m` is the truth, so the names of predictions come first.
-    Frames open(const std::filesystem::path& file) const {
-        static const std::vector<std::string> z_names{"predicted_z_m", "decoded_z_m", "z_m"},
-            range_names{"predicted_range_m", "range_m"};
-        Frames frames = open_images(file, are_ranges_ ? range_names : z_names);
-        if (frames.name.ends_with(are_ranges_ ? "z_m" : "range_m")) {
-            reject("{}: holds {}; {} --range", file.string(), frames.name, are_ranges_ ? "leave out" : "pass");
-        }
-        return frames;
-    }
-
-    std::span<const std::filesystem::path> files_;
-    bool are_ranges_;
-    size_t count_ = 0, file_ = 0, frame_ = 0;
-    Frames frames_;
-};
+void turn_into_z(Image<float>& range_m, const Image<float>& true_z_m, const Image<float>& true_range_m) {
+    for (size_t pixel = 0; pixel < range_m.pixel_count(); ++pixel)
+        range_m[pixel] *= true_z_m[pixel] / true_range_m[pixel];
+}
 
 /// What all the datasets hold.
 struct Holdings {
@@ -75,14 +49,11 @@ Evaluation evaluate(std::span<const std::filesystem::path> datasets,
                     std::span<const std::filesystem::path> prediction_files, bool are_ranges,
                     const ProgressListener& listener) {
     const Holdings holdings(datasets);
-    Predictions predictions(prediction_files, are_ranges);
+    Predictions predictions(
+        prediction_files, [&](const auto& file) { return open_depths(file, are_ranges); }, holdings.samples);
     Evaluation result;
     std::vector<std::string_view> methods;
     if (!prediction_files.empty()) methods.emplace_back("prediction");
-    if (!methods.empty() && predictions.count() != holdings.samples) {
-        reject("there are {} predictions for {} samples; give NaN for a sample that has none", predictions.count(),
-               holdings.samples);
-    }
     if (holdings.has("decoded_z_m")) {
         methods.emplace_back("decoder");
     } else {
@@ -108,7 +79,8 @@ Evaluation evaluate(std::span<const std::filesystem::path> datasets,
         for (size_t sample = 0; sample < dataset.size(); ++sample, progress.advance()) {
             const Evidence truth = read_evidence(dataset, sample);
             std::vector<Image<float>> z_m;
-            if (!prediction_files.empty()) z_m.push_back(predictions.next_z_m(dataset, sample, truth.z_m));
+            if (!prediction_files.empty()) z_m.push_back(predictions.next(truth.z_m));
+            if (!z_m.empty() && are_ranges) turn_into_z(z_m[0], truth.z_m, dataset.image("range_m", sample));
             if (z_m.size() < methods.size()) z_m.push_back(dataset.image("decoded_z_m", sample));
             parallel_for(scored.size(), [&](size_t region) {
                 const Image<uint8_t> mask = scored[region]->find(truth);

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "core/progress.h"
+#include "datasets/evaluation/disparity_scores.h"
 #include "datasets/evaluation/scores.h"
 
 namespace echolux {
@@ -23,5 +24,15 @@ struct Evaluation {
 Evaluation evaluate(std::span<const std::filesystem::path> datasets,
                     std::span<const std::filesystem::path> prediction_files, bool are_ranges,
                     const ProgressListener& listener = {});
+
+struct DisparityRow {
+    std::string_view method;
+    DisparityScores scores;
+};
+
+/// The same for light fields, whose truth is in datasets or HCI benchmark folders.
+std::vector<DisparityRow> evaluate_disparity(std::span<const std::filesystem::path> truths,
+                                             std::span<const std::filesystem::path> prediction_files, int border_px,
+                                             const ProgressListener& listener = {});
 
 }  // namespace echolux

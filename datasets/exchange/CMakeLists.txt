@@ -7,6 +7,7 @@ target_sources(echolux_datasets PRIVATE
     flat_export.cpp
     hci_files.cpp
     import_transient.cpp
+    light_field_export.cpp
     view_folder.cpp
 )
 target_link_libraries(echolux_datasets PRIVATE PkgConfig::ini PkgConfig::png PkgConfig::stb)

@@ -8,6 +8,7 @@
 #include "core/output_file.h"
 #include "core/parallel.h"
 #include "datasets/exchange/bytes.h"
+#include "datasets/exchange/light_field_export.h"
 #include "datasets/folders.h"
 
 namespace echolux {
@@ -31,20 +32,22 @@ std::string point_cloud(const DatasetReader& dataset, size_t sample, const std::
         z_field, points.size(), bytes_of(std::span(points)));
 }
 
+std::string encode_png(uint32_t width, uint32_t height, uint32_t format, const void* pixels) {
+    png_image image{
+        .version = PNG_IMAGE_VERSION, .width = width, .height = height, .format = format, .flags = PNG_IMAGE_FLAG_FAST};
+    png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(image);
+    std::string bytes(size, 0);
+    if (png_image_write_to_memory(&image, bytes.data(), &size, 0, pixels, 0, nullptr) == 0)
+        throw std::runtime_error(image.message);
+    return bytes.substr(0, size);
+}
+
 std::string depth_png(const DatasetReader& dataset, size_t sample, const std::string& z_field) {
     const Image<float> z_m = dataset.image(z_field, sample);
     std::vector<uint16_t> z_mm(z_m.pixel_count());
     std::ranges::transform(z_m.values(), z_mm.begin(),
                            [](float z) { return z > 0 && z < 65.535F ? std::lround(z * 1000) : 0; });
-    png_image image{.version = PNG_IMAGE_VERSION,
-                    .width = static_cast<uint32_t>(z_m.width()),
-                    .height = static_cast<uint32_t>(z_m.height()),
-                    .format = PNG_FORMAT_LINEAR_Y};
-    png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(image);
-    std::string bytes(size, 0);
-    if (png_image_write_to_memory(&image, bytes.data(), &size, 0, z_mm.data(), 0, nullptr) == 0)
-        throw std::runtime_error(image.message);
-    return bytes.substr(0, size);
+    return encode_png(z_m.width(), z_m.height(), PNG_FORMAT_LINEAR_Y, z_mm.data());
 }
 
 std::string matrix_text(std::span<const double> entries, size_t columns) {
@@ -97,6 +100,9 @@ void export_depths(const ExportRequest& request, const DatasetReader& dataset, s
 
 constexpr ExportFormat formats[] = {
     {"flat", "", export_flat},
+    {"hci", "", export_hci},
+    {"pfm", ".pfm", export_pfm},
+    {"ddff", "", export_ddff},
     {"ply", ".ply",
      [](const ExportRequest& request) { export_depths(request, DatasetReader(request.input), ".ply", point_cloud); }},
     {"depth-png", ".png",
@@ -106,6 +112,10 @@ constexpr ExportFormat formats[] = {
 }  // namespace
 
 std::span<const ExportFormat> dataset_export_formats() { return formats; }
+
+std::string png_bytes(int width, int height, std::span<const uint8_t> srgb) {
+    return encode_png(width, height, PNG_FORMAT_RGB, srgb.data());
+}
 
 void for_each_sample(const ExportRequest& request, const DatasetReader& dataset,
                      const std::function<void(size_t sample)>& write) {

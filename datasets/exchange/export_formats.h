@@ -13,6 +13,9 @@ std::span<const ExportFormat> dataset_export_formats();
 /// The Kinect folders of the FLAT dataset.
 void export_flat(const ExportRequest& request);
 
+/// A PNG file of 8-bit red, green and blue.
+std::string png_bytes(int width, int height, std::span<const uint8_t> srgb);
+
 /// Calls `write` in parallel for each sample that the request asks for.
 void for_each_sample(const ExportRequest& request, const DatasetReader& dataset,
                      const std::function<void(size_t sample)>& write);

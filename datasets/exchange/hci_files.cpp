@@ -161,9 +161,9 @@ Image<float> load_pfm(const std::filesystem::path& path) {
     return image;
 }
 
-std::string pfm_bytes(const Image<float>& image) {
+std::string pfm_bytes(const Image<float>& image, int plane) {
     std::string bytes = fmt::format("Pf\n{} {}\n-1\n", image.width(), image.height());
-    for (int y = image.height() - 1; y >= 0; --y) bytes += bytes_of(std::span(image.row(y), image.width()));
+    for (int y = image.height() - 1; y >= 0; --y) bytes += bytes_of(std::span(image.row(y, plane), image.width()));
     return bytes;
 }
 

@@ -23,6 +23,6 @@ struct HciParameters {
 
 /// A grey PFM file.
 Image<float> load_pfm(const std::filesystem::path& path);
-std::string pfm_bytes(const Image<float>& image);
+std::string pfm_bytes(const Image<float>& image, int plane = 0);
 
 }  // namespace echolux
