@@ -8,6 +8,8 @@
 namespace echolux {
 namespace {
 
+constexpr int block_px = 8;
+
 /// Moves pictures of interleaved colours by less than a pixel, into planes.
 struct Mover {
     Image<float> halfway, planes;
@@ -29,26 +31,39 @@ float gain_for(std::span<const float> values) {
     return roots > 0 ? std::pow(0.5 * values.size() / roots, 2) : 1;
 }
 
-/// From the second difference of three neighbouring views, over blocks: its lower quartile is where nothing but noise
-/// changes.
-float measure_noise(const Image<float>& three_views) {
-    constexpr int block_px = 8;
-    const int width = three_views.width() / 3, height = three_views.height();
-    Image<float> blocks(std::max(1, width / block_px), std::max(1, height / block_px));
-    const int rows = std::min(height, block_px), columns = std::min(width, block_px);
-    for (int y = 0; y < blocks.height() * rows; ++y) {
-        for (int x = 0; x < blocks.width() * columns; ++x) {
-            const auto sum = [&](int view) {
-                const float* rgb = three_views.row(y, view) + 3 * x;
-                return rgb[0] + rgb[1] + rgb[2];
-            };
-            blocks.at(x / block_px, y / block_px) += std::abs(sum(0) - 2 * sum(1) + sum(2));
+/// The mean size of the second difference across three neighbouring views, in a block and at a whole disparity.
+float unevenness(const Image<float>& views, Vec2 step, int left, int top, int disparity_px) {
+    const int width = views.width() / 3;
+    float sum = 0;
+    for (int pixel = 0; pixel < block_px * block_px; ++pixel) {
+        const auto grey = [&](int view) {
+            const int x = left + pixel % block_px - (view - 1) * disparity_px * static_cast<int>(step.x);
+            const int y = top + pixel / block_px - (view - 1) * disparity_px * static_cast<int>(step.y);
+            const float* rgb = views.row(std::clamp(y, 0, views.height() - 1), view) + 3 * std::clamp(x, 0, width - 1);
+            return rgb[0] + rgb[1] + rgb[2];
+        };
+        sum += std::abs(grey(0) - 2 * grey(1) + grey(2));
+    }
+    return sum / (3 * block_px * block_px);
+}
+
+/// In the evenest quarter of the blocks, nothing but noise changes from view to view.
+float measure_noise(const Image<float>& three_views, Vec2 step) {
+    constexpr int most_blocks_per_side = 16, reach_px = 4;
+    const int width = three_views.width() / 3, height = three_views.height(), spacing_px = std::max(block_px, std::max(width, height) / most_blocks_per_side);
+    std::vector<float> blocks;
+    for (int top = 0; top < height; top += spacing_px) {
+        for (int left = 0; left < width; left += spacing_px) {
+            float least = INFINITY;
+            for (int disparity_px = -reach_px; disparity_px <= reach_px; ++disparity_px)
+                least = std::min(least, unevenness(three_views, step, left, top, disparity_px));
+            blocks.push_back(least);
         }
     }
-    const auto quartile = blocks.values().begin() + blocks.pixel_count() / 4;
-    std::ranges::nth_element(blocks.values(), quartile);
+    const auto quartile = blocks.begin() + blocks.size() / 4;
+    std::ranges::nth_element(blocks, quartile);
     // A normal variable's mean size is 0.8 of its deviation, and the second difference has 6 times the variance.
-    return *quartile / (3 * rows * columns * 0.8 * std::sqrt(6));
+    return *quartile / (0.8 * std::sqrt(6));
 }
 
 /// One call of `Matcher::costs`.
@@ -96,7 +111,7 @@ Matcher::Matcher(const ViewsRef& views) : views_(views), gain_(gain_for(views.vi
     if (views.grid.count() < 3) reject("disparity needs at least three views in a row or a column");
     const int centre = views.grid.centre();
     const Image<float> middle = encoded(std::array{centre - 1, centre, centre + 1});
-    noise_ = measure_noise(middle);
+    noise_ = measure_noise(middle, views.grid.step(centre + 1));
     Mover mover(views.width, views.height);
     mover.move(middle.row(0, 1), 0, 0);
     guide_ = std::move(mover.planes);

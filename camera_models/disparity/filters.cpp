@@ -34,9 +34,19 @@ public:
         const int radius = radius_, last_row = height_ - 1;
         float* columns = columns_.row(0);
         const size_t stride = columns_.width();
+        const auto read_at = [&](Cursor x, int tap) HWY_ATTR { return read(x, std::clamp(y + tap, 0, last_row)); };
+        const bool slides = y == next_row_ && y > 0;
+        next_row_ = y + 1;
         for (Cursor x{width_}; x; ++x) {
-            const auto sums = sum(radius, [&](int tap) HWY_ATTR { return read(x, std::clamp(y + tap, 0, last_row)); });
-            for (size_t n = 0; n < count; ++n) hn::StoreU(sums.of[n], floats, columns + n * stride + radius + x.at);
+            float* place = columns + radius + x.at;
+            Several<count> sums;
+            if (slides) {
+                const Several<count> entering = read_at(x, radius), leaving = read_at(x, -radius - 1);
+                for (size_t n = 0; n < count; ++n) sums.of[n] = hn::LoadU(floats, place + n * stride) + (entering.of[n] - leaving.of[n]);
+            } else {
+                sums = sum(radius, [&](int tap) HWY_ATTR { return read_at(x, tap); });
+            }
+            for (size_t n = 0; n < count; ++n) hn::StoreU(sums.of[n], floats, place + n * stride);
         }
         for (size_t n = 0; n < count; ++n) {
             float* first = columns + n * stride + radius;
@@ -67,7 +77,7 @@ private:
     }
 
     size_t width_;
-    int height_, radius_;
+    int height_, radius_, next_row_ = 0;
     Image<float> columns_;
 };
 

@@ -1,5 +1,7 @@
 #include "camera_models/disparity/phase_shift.h"
 
+#include <hwy/cache_control.h>
+
 #include <complex>
 #include <optional>
 #include <utility>
@@ -28,7 +30,7 @@ using namespace simd;
 /// columns of their own.
 using Pair = std::complex<Lanes<lanes>>;
 constexpr size_t strip_width = 2 * lanes;
-constexpr size_t blend_px = 12;
+constexpr size_t blend_px = 12, rows_ahead = 24;
 
 HWY_INLINE float* floats_of(Pair* pair) { return reinterpret_cast<float*>(pair); }
 HWY_INLINE Phasors load(Pair* pair) {
@@ -39,9 +41,10 @@ HWY_INLINE void store(Phasors values, Pair* pair) {
     hn::Store(values.imaginary, floats, floats_of(pair) + lanes);
 }
 
-/// The first even length that the library's fast steps of 2, 3, 4 and 5 divide.
+/// The first length that the library's steps of 2, 3, 4 and 5 divide, with mostly its fastest step, 4.
 size_t fast_length(size_t least) {
-    for (size_t length = least + least % 2;; length += 2) {
+    const size_t unit = least < 128 ? 4 : 16;
+    for (size_t length = (least + unit - 1) / unit * unit;; length += unit) {
         size_t rest = length;
         for (const size_t factor : {2, 3, 5}) {
             while (rest % factor == 0) rest /= factor;
@@ -91,7 +94,7 @@ public:
             fft_->transform(columns, spectra + input * length_);
         }
         for (size_t output = 0; output < job_.outputs.size(); ++output) {
-            mix(spectra, &ramps_[output * inputs * 2 * length_], mixed);
+            mix(spectra, &ramps_[output * inputs * 2 * length_], mixed, job_.outputs[output] + left * job_.height, std::min(strip_width, job_.width - left));
             fft_->transform(mixed, columns);
             write(columns, left, job_.outputs[output]);
         }
@@ -122,8 +125,12 @@ private:
     void read(const float* matrix, size_t left, Pair* columns) const {
         const size_t width = job_.width, height = job_.height;
         const Cursor first{width, left}, second{width, std::min(left + lanes, width)};
-        for (size_t y = 0; y < height; ++y, matrix += width)
+        for (size_t y = 0; y < height; ++y, matrix += width) {
+            // Rows are pages apart, which the processor does not foresee.
+            const float* ahead = matrix + std::min(rows_ahead, height - 1 - y) * width + left;
+            for (const size_t part : {size_t{0}, lanes, strip_width - 1}) hwy::Prefetch(ahead + std::min(part, width - 1 - left));
             store({first.load(matrix), second.load(matrix)}, columns + y);
+        }
     }
 
     /// Holds each edge as far as any shift reaches, and leads smoothly from the one to the other.
@@ -137,10 +144,14 @@ private:
         }
     }
 
-    /// The sum is stored backwards, so that the forward transform inverts it.
-    void mix(Pair* spectra, const float* ramps, Pair* mixed) const {
+    /// The sum is stored backwards, so that the forward transform inverts it. Meanwhile the output's rows are fetched.
+    void mix(Pair* spectra, const float* ramps, Pair* mixed, const float* rows, size_t row_count) const {
         const size_t length = length_, inputs = job_.inputs.size();
         for (size_t k = 0; k < length; ++k) {
+            if (k < job_.height) {
+ hwy::Prefetch(rows + k * row_count);
+ hwy::Prefetch(rows + k * row_count + row_count / 2);
+}
             Phasors sum{all(0), all(0)};
             for (size_t input = 0; input < inputs; ++input) {
                 const float* ramp = ramps + input * 2 * length + k;

@@ -10,7 +10,6 @@
 #include "datasets/exchange/hci_files.h"
 #include "datasets/folders.h"
 #include "datasets/stored_light_field.h"
-#include "scenes/texture.h"
 
 namespace echolux {
 namespace fs = std::filesystem;
@@ -19,7 +18,11 @@ namespace {
 /// DDFF's loader takes disparities outside this range for missing ones.
 constexpr float ddff_low_px = 0.0202F, ddff_high_px = 0.2825F;
 
-float encoded(float linear) { return srgb_from_linear(linear > 0 ? std::min(linear, 1.0F) : 0); }
+/// As sRGB, from 0 to 1.
+float encoded(float linear) {
+    if (linear >= 1) return 1;
+    return linear > 0.0031308F ? 1.055F * std::pow(linear, 1 / 2.4F) - 0.055F : std::max(0.0F, 12.92F * linear);
+}
 
 std::string view_png(const ViewsRef& views, int view) {
     std::vector<uint8_t> codes(views.view(view).size());
