@@ -1,6 +1,6 @@
 """Times a ten-slice focal stack beside SciPy's, and the classical decoder, on 9x9 views.
 
-    PYTHONPATH=build/python .venv/bin/python benchmarks/disparity.py [--size 512x512] [--threads N]
+PYTHONPATH=build/python .venv/bin/python benchmarks/disparity.py [--size 512x512] [--threads N]
 """
 
 import argparse

@@ -50,7 +50,8 @@ float unevenness(const Image<float>& views, Vec2 step, int left, int top, int di
 /// In the evenest quarter of the blocks, nothing but noise changes from view to view.
 float measure_noise(const Image<float>& three_views, Vec2 step) {
     constexpr int most_blocks_per_side = 16, reach_px = 4;
-    const int width = three_views.width() / 3, height = three_views.height(), spacing_px = std::max(block_px, std::max(width, height) / most_blocks_per_side);
+    const int width = three_views.width() / 3, height = three_views.height(),
+              spacing_px = std::max(block_px, std::max(width, height) / most_blocks_per_side);
     std::vector<float> blocks;
     for (int top = 0; top < height; top += spacing_px) {
         for (int left = 0; left < width; left += spacing_px) {

@@ -42,7 +42,8 @@ public:
             Several<count> sums;
             if (slides) {
                 const Several<count> entering = read_at(x, radius), leaving = read_at(x, -radius - 1);
-                for (size_t n = 0; n < count; ++n) sums.of[n] = hn::LoadU(floats, place + n * stride) + (entering.of[n] - leaving.of[n]);
+                for (size_t n = 0; n < count; ++n)
+                    sums.of[n] = hn::LoadU(floats, place + n * stride) + (entering.of[n] - leaving.of[n]);
             } else {
                 sums = sum(radius, [&](int tap) HWY_ATTR { return read_at(x, tap); });
             }

@@ -28,13 +28,16 @@ void sum_column(const ViewsRef& views, int column, std::span<const float> dispar
     std::vector<double> down_px;
     for (int slice = 0; slice < sums.planes(); ++slice) {
         outputs.push_back(&sums.row(0, slice)->x);
-        for (int row = 0; row < grid.rows; ++row) down_px.push_back(disparities_px[slice] * grid.step(row * grid.columns).y);
+        for (int row = 0; row < grid.rows; ++row)
+            down_px.push_back(disparities_px[slice] * grid.step(row * grid.columns).y);
     }
-    shift_and_transpose({size_t{3} * views.width, static_cast<size_t>(views.height), inputs, outputs, down_px, 1.0F / grid.count()});
+    shift_and_transpose(
+        {size_t{3} * views.width, static_cast<size_t>(views.height), inputs, outputs, down_px, 1.0F / grid.count()});
 }
 
 /// Moves the sums of the columns from `first` on sideways, and adds them to planes [slice][channel][y][x].
-void add_columns(const ViewGrid& grid, int first, std::span<const Image<Vec3>> sums, std::span<const float> disparities_px, Image<float>& total) {
+void add_columns(const ViewGrid& grid, int first, std::span<const Image<Vec3>> sums,
+                 std::span<const float> disparities_px, Image<float>& total) {
     parallel_for(disparities_px.size(), [&](size_t slice) {
         std::vector<const float*> inputs;
         std::vector<double> right_px;
@@ -43,7 +46,13 @@ void add_columns(const ViewGrid& grid, int first, std::span<const Image<Vec3>> s
             right_px.push_back(disparities_px[slice] * grid.step(first + index).x);
         }
         float* output = total.row(0, 3 * slice);
-        shift_and_transpose({size_t{3} * total.height(), static_cast<size_t>(total.width()), inputs, {&output, 1}, right_px, 1, first > 0});
+        shift_and_transpose({size_t{3} * total.height(),
+                             static_cast<size_t>(total.width()),
+                             inputs,
+                             {&output, 1},
+                             right_px,
+                             1,
+                             first > 0});
     });
 }
 

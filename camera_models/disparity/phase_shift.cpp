@@ -94,7 +94,8 @@ public:
             fft_->transform(columns, spectra + input * length_);
         }
         for (size_t output = 0; output < job_.outputs.size(); ++output) {
-            mix(spectra, &ramps_[output * inputs * 2 * length_], mixed, job_.outputs[output] + left * job_.height, std::min(strip_width, job_.width - left));
+            mix(spectra, &ramps_[output * inputs * 2 * length_], mixed, job_.outputs[output] + left * job_.height,
+                std::min(strip_width, job_.width - left));
             fft_->transform(mixed, columns);
             write(columns, left, job_.outputs[output]);
         }
@@ -128,7 +129,8 @@ private:
         for (size_t y = 0; y < height; ++y, matrix += width) {
             // Rows are pages apart, which the processor does not foresee.
             const float* ahead = matrix + std::min(rows_ahead, height - 1 - y) * width + left;
-            for (const size_t part : {size_t{0}, lanes, strip_width - 1}) hwy::Prefetch(ahead + std::min(part, width - 1 - left));
+            for (const size_t part : {size_t{0}, lanes, strip_width - 1})
+                hwy::Prefetch(ahead + std::min(part, width - 1 - left));
             store({first.load(matrix), second.load(matrix)}, columns + y);
         }
     }
@@ -149,9 +151,9 @@ private:
         const size_t length = length_, inputs = job_.inputs.size();
         for (size_t k = 0; k < length; ++k) {
             if (k < job_.height) {
- hwy::Prefetch(rows + k * row_count);
- hwy::Prefetch(rows + k * row_count + row_count / 2);
-}
+                hwy::Prefetch(rows + k * row_count);
+                hwy::Prefetch(rows + k * row_count + row_count / 2);
+            }
             Phasors sum{all(0), all(0)};
             for (size_t input = 0; input < inputs; ++input) {
                 const float* ramp = ramps + input * 2 * length + k;

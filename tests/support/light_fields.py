@@ -26,7 +26,9 @@ def layers(far_px, near_px=None, grid=(9, 9), size=(53, 42)):
         views[row, column] = pattern(x + far_px * right, y + far_px * down)
         if near_px is not None:
             front = x + near_px * right, y + near_px * down
-            views[row, column] = np.where(disc(*front)[..., None], pattern(*front, 1) * (1, 0.5, 0.3), views[row, column])
+            views[row, column] = np.where(
+                disc(*front)[..., None], pattern(*front, 1) * (1, 0.5, 0.3), views[row, column]
+            )
     return views, np.where(disc(x, y), far_px if near_px is None else near_px, far_px)
 
 
@@ -37,7 +39,9 @@ def srgb(linear):
 def save(folder, views, name=lambda row, column, index: f"input_Cam{index:03}.png"):
     folder.mkdir(parents=True, exist_ok=True)
     for index, (row, column) in enumerate(np.ndindex(views.shape[:2])):
-        Image.fromarray(np.round(255 * srgb(views[row, column])).astype(np.uint8)).save(folder / name(row, column, index))
+        Image.fromarray(np.round(255 * srgb(views[row, column])).astype(np.uint8)).save(
+            folder / name(row, column, index)
+        )
     return folder
 
 
