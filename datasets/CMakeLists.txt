@@ -41,8 +41,8 @@ add_library(echolux_datasets STATIC
     samples/tof_take.cpp
     samples/transient_set.cpp
     simulate.cpp
-    views/light_field_source.cpp
     stored_light_field.cpp
+    views/light_field_source.cpp
     views/pixel_rays.cpp
     views/prepared_view.cpp
     views/resampler.cpp

@@ -74,7 +74,8 @@ std::string describe_dataset(const DatasetReader& dataset) {
     for (const char* name : {"seed", "epoch"}) {
         if (file.has_attribute("/", name)) text += line(name, std::to_string(file.attribute<uint64_t>("/", name)));
     }
-    if (dataset.size() > 0) text += describe_lens(dataset.lens(0)) + describe_emitter(dataset.emitter(0));
+    if (dataset.size() > 0 && dataset.has("lens")) text += describe_lens(dataset.lens(0));
+    if (dataset.size() > 0 && dataset.has("emitter")) text += describe_emitter(dataset.emitter(0));
     return text + "\n" + describe_arrays(file, "");
 }
 

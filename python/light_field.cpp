@@ -64,10 +64,10 @@ nb::dict features_of(const Input<float, 5>& views, const std::string& settings) 
     return features;
 }
 
-nb::object median_of(const Input<float, 2>& disparity_px, const Input<float, 5>& views, int radius_px) {
+nb::object median_of(const Input<float, 2>& disparity_px, const Input<float, 5>& views, std::optional<int> radius_px) {
     if (disparity_px.shape(0) != views.shape(2) || disparity_px.shape(1) != views.shape(3))
         reject("the disparity and the views differ in size");
-    if (radius_px < 0 || radius_px > max_filter_radius_px)
+    if (radius_px && (*radius_px < 0 || *radius_px > max_filter_radius_px))
         reject("radius_px must be from 0 to {}", max_filter_radius_px);
     return to_numpy(Array::of_image(
         without_gil([&] { return refine_disparity(views_of(views), to_image(disparity_px), radius_px); })));
@@ -90,7 +90,7 @@ void bind_light_field(nb::module_& module) {
     module.def("refocus", refocus_views);
     module.def("estimate_disparity", disparity_of);
     module.def("cost_features", features_of);
-    module.def("weighted_median", median_of);
+    module.def("weighted_median", median_of, nb::arg(), nb::arg(), nb::arg().none());
     module.def("score_disparity", scores_of);
 }
 

@@ -46,7 +46,7 @@ std::string to_csv(const std::vector<DisparityRow>& rows) {
     std::string csv = fmt::format("method,pixels,{}\n", fmt::join(DisparityScores::names, ","));
     for (const auto& [method, scores] : rows) {
         csv += fmt::format("{},{}", method, scores.pixels);
-        for (const double value : scores.values) csv += "," + csv_numbers({value});
+        for (const double value : scores.values) csv += fmt::format(",{}", csv_numbers({value}));
         csv += "\n";
     }
     return csv;

@@ -10,7 +10,8 @@ namespace {
 
 constexpr int block_px = 8;
 
-/// Moves pictures of interleaved colours by less than a pixel, into planes.
+/// Moves pictures of interleaved colours by less than a pixel, into planes. It softens them, or else plain surfaces
+/// would match best at whole pixels, where nothing rings.
 struct Mover {
     Image<float> halfway, planes;
 
@@ -20,8 +21,8 @@ struct Mover {
     void move(const float* picture, double right_px, double down_px) {
         const size_t width = planes.width(), height = planes.height();
         float *between = halfway.row(0), *output = planes.row(0);
-        shift_and_transpose({3 * width, height, {&picture, 1}, {&between, 1}, {&down_px, 1}});
-        shift_and_transpose({3 * height, width, {&between, 1}, {&output, 1}, {&right_px, 1}});
+        shift_and_transpose({3 * width, height, {&picture, 1}, {&between, 1}, {&down_px, 1}, 1, false, true});
+        shift_and_transpose({3 * height, width, {&between, 1}, {&output, 1}, {&right_px, 1}, 1, false, true});
     }
 };
 

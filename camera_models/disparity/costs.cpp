@@ -130,7 +130,7 @@ void pick(const Image<float>& a, const Image<float>& b, float share_of_b, int y,
             previous = current;
             current = next;
         }
-        const Floats step = (before - after) / hn::Max(all(2) * (before + after - least - least), all(1e-12F));
+        const Floats step = (before - after) / hn::Max(all(2) * (hn::Max(before, after) - least), all(1e-12F));
         x.store(winner + hn::Clamp(step, all(-0.5F), all(0.5F)), labels);
         x.store(sum * all(1.0F / (count - 2)) - least, margins);
     }

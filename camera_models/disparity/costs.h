@@ -24,8 +24,8 @@ struct RowMatch {
 /// Takes each blend of 1 - cost off its row of `totals`, where the two rows overlap.
 void subtract_likeness(const RowMatch& match, std::span<float* const> totals);
 
-/// For row y of `a` and `b` blended: the label of least cost, refined by a parabola through its neighbours, and how far
-/// that cost is below the mean. The first and the last label never win.
+/// For row y of `a` and `b` blended: the label of least cost, refined by fitting a V to it and its neighbours, and how
+/// far that cost is below the mean. The first and the last label never win.
 void pick_winners(const Image<float>& a, const Image<float>& b, float share_of_b, int y, float* labels, float* margins);
 
 /// The square root of `gain` times each value, or 0 for what is not a positive number.

@@ -12,10 +12,6 @@ namespace {
 constexpr int max_found_disparity_px = 16;
 constexpr size_t max_volume_cells = size_t{1} << 31;
 
-// What counts as an edge in the guide, for the two filters.
-float aggregation_contrast(const Matcher& matcher) { return std::max(0.01F, 2 * matcher.noise()); }
-float median_contrast(const Matcher& matcher) { return 0.05F + 3 * matcher.noise(); }
-
 /// The least cost's disparity under `a` and `b` blended, and in a second plane how far below the mean that cost is.
 Image<float> winners(const Image<float>& a, const Image<float>& b, float share_of_b, Labels labels) {
     auto result = Image<float>::unset(a.width(), a.height(), 2);
@@ -92,9 +88,9 @@ Labels choose_labels(const ViewsRef& views, const Matcher& matcher, const Matchi
     }
     // From one label to the next, the outermost view moves by half a pixel at most.
     const int fewest = 2 * views.reach();
-    const int suited = static_cast<int>(std::clamp<double>(24 / (range.high_px - range.low_px), fewest, 4 * fewest));
+    const int suited = static_cast<int>(std::clamp<double>(40 / (range.high_px - range.low_px), fewest, 2 * fewest));
     const int per_px = options.labels_per_px > 0 ? options.labels_per_px : suited;
-    // One more at each end, for the parabola.
+    // One more at each end, for the fit.
     const int first = static_cast<int>(std::floor(range.low_px * per_px)) - 1;
     const Labels labels{per_px, first, static_cast<int>(std::ceil(range.high_px * per_px)) + 2 - first};
     if (labels.count * matcher.guide().pixel_count() > max_volume_cells) {
@@ -105,10 +101,15 @@ Labels choose_labels(const ViewsRef& views, const Matcher& matcher, const Matchi
     return labels;
 }
 
+// The noisier the views, the wider the two filters, and the larger a step in the guide must be to count as an edge.
 GuidedFilter aggregation(const Matcher& matcher, const MatchingOptions& options) {
-    const int suited_px = std::clamp(static_cast<int>(2 + 400 * matcher.noise()), 2, 8);
-    return {matcher.guide(), options.aggregation_radius_px > 0 ? options.aggregation_radius_px : suited_px,
-            aggregation_contrast(matcher)};
+    const int suited_px = static_cast<int>(std::min(2 + 600 * matcher.noise(), 5.0F));
+    return {matcher.guide(), options.aggregation_radius_px.value_or(suited_px), 0.01F + 2 * matcher.noise()};
+}
+
+Image<float> median(const Matcher& matcher, const Image<float>& disparity_px, std::optional<int> radius_px) {
+    const int suited_px = static_cast<int>(std::min(2 + 1200 * matcher.noise(), 7.0F));
+    return weighted_median(disparity_px, matcher.guide(), radius_px.value_or(suited_px), 0.06F + 10 * matcher.noise());
 }
 
 constexpr std::string_view cost_names[] = {"sad", "grad", "census", "zncc"};
@@ -152,7 +153,7 @@ Image<float> estimate_disparity(const ViewsRef& views, const MatchingOptions& op
         filter.apply(costs);
         best.add(std::move(costs));
     }
-    return weighted_median(best.winners(labels), matcher.guide(), options.median_radius_px, median_contrast(matcher));
+    return median(matcher, best.winners(labels), options.median_radius_px);
 }
 
 std::vector<CostFeature> cost_features(const ViewsRef& views, const MatchingOptions& options,
@@ -175,9 +176,8 @@ std::vector<CostFeature> cost_features(const ViewsRef& views, const MatchingOpti
     return features;
 }
 
-Image<float> refine_disparity(const ViewsRef& views, const Image<float>& disparity_px, int radius_px) {
-    const Matcher matcher(views);
-    return weighted_median(disparity_px, matcher.guide(), radius_px, median_contrast(matcher));
+Image<float> refine_disparity(const ViewsRef& views, const Image<float>& disparity_px, std::optional<int> radius_px) {
+    return median(Matcher(views), disparity_px, radius_px);
 }
 
 }  // namespace echolux

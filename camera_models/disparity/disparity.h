@@ -26,6 +26,6 @@ std::vector<CostFeature> cost_features(const ViewsRef& views, const MatchingOpti
                                        const ProgressListener& listener = {});
 
 /// The decoder's last step, a weighted median that follows the centre view's edges, for a map from anywhere.
-Image<float> refine_disparity(const ViewsRef& views, const Image<float>& disparity_px, int radius_px);
+Image<float> refine_disparity(const ViewsRef& views, const Image<float>& disparity_px, std::optional<int> radius_px);
 
 }  // namespace echolux

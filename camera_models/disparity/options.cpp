@@ -40,10 +40,10 @@ MatchingOptions MatchingOptions::from_config(const Config& decoder) {
             options.weights = {weight("sad"), weight("grad"), weight("census"), weight("zncc")};
         if (sad + grad + census + zncc == 0) costs->fail("give a weight above 0 to one of sad, grad, census and zncc");
     }
-    options.aggregation_radius_px =
-        decoder.integer_or("aggregation_radius_px", options.aggregation_radius_px, 0, max_filter_radius_px);
-    options.median_radius_px =
-        decoder.integer_or("median_radius_px", options.median_radius_px, 0, max_filter_radius_px);
+    if (const auto radius = find_unless_none(decoder, "aggregation_radius_px"))
+        options.aggregation_radius_px = radius->integer(0, max_filter_radius_px);
+    if (const auto radius = find_unless_none(decoder, "median_radius_px"))
+        options.median_radius_px = radius->integer(0, max_filter_radius_px);
     return options;
 }
 

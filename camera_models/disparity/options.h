@@ -36,9 +36,9 @@ struct MatchingOptions {
 
     std::optional<DisparityRange> range;  ///< where to search; without one, a coarse search finds it
     int labels_per_px = 0;                ///< 0 suits them to the range and the grid
-    CostWeights weights{.sad = 0.2F, .grad = 1, .census = 0.1F, .zncc = 0.3F};
-    int aggregation_radius_px = 0;  ///< 0 suits it to the noise
-    int median_radius_px = 3;       ///< 0 leaves the weighted median out
+    CostWeights weights{.sad = 0.3F, .grad = 1};
+    /// Without them, both suit the noise. A median of radius 0 changes nothing.
+    std::optional<int> aggregation_radius_px, median_radius_px;
 };
 
 }  // namespace echolux

@@ -3,7 +3,6 @@
 #include <hwy/cache_control.h>
 
 #include <complex>
-#include <optional>
 #include <utility>
 #include <vector>
 
@@ -53,6 +52,11 @@ size_t fast_length(size_t least) {
     }
 }
 
+size_t reach_px(std::span<const double> shifts_px) {
+    const auto [least_px, most_px] = std::ranges::minmax(shifts_px);
+    return static_cast<size_t>(std::ceil(std::max(-least_px, most_px)));
+}
+
 HWY_INLINE void transpose([[maybe_unused]] Floats (&rows)[lanes]) {
 #if HWY_TARGET != HWY_SCALAR
     HWY_UNROLL(4)
@@ -71,12 +75,12 @@ HWY_INLINE void transpose([[maybe_unused]] Floats (&rows)[lanes]) {
 
 class Shifter {
 public:
-    explicit Shifter(const ColumnShift& job) : job_(job) {
-        double reach_px = 0;
-        for (const double shift_px : job.shifts_px) reach_px = std::max(reach_px, std::abs(shift_px));
-        held_px_ = static_cast<size_t>(std::ceil(reach_px)) + 2;
-        length_ = fast_length(job.height + 2 * held_px_ + blend_px);
-        if (reach_px > 0 || job.shifts_px.size() > 1 || job.gain != 1) plan();
+    explicit Shifter(const ColumnShift& job)
+        : job_(job),
+          held_px_(reach_px(job.shifts_px) + 2),
+          length_(fast_length(job.height + 2 * held_px_ + blend_px)),
+          fft_(length_, false) {
+        plan();
     }
 
     void shift_strip(size_t left) const {
@@ -84,34 +88,34 @@ public:
         const size_t inputs = job_.inputs.size();
         memory.resize(std::max(memory.size(), (inputs + 2) * length_ + lanes));
         Pair *spectra = memory.data(), *mixed = spectra + inputs * length_, *columns = mixed + length_;
-        if (!fft_) {
-            read(job_.inputs[0], left, columns);
-            return write(columns, left, job_.outputs[0]);
-        }
         for (size_t input = 0; input < inputs; ++input) {
             read(job_.inputs[input], left, columns);
             pad(columns);
-            fft_->transform(columns, spectra + input * length_);
+            fft_.transform(columns, spectra + input * length_);
         }
         for (size_t output = 0; output < job_.outputs.size(); ++output) {
             mix(spectra, &ramps_[output * inputs * 2 * length_], mixed, job_.outputs[output] + left * job_.height,
                 std::min(strip_width, job_.width - left));
-            fft_->transform(mixed, columns);
+            fft_.transform(mixed, columns);
             write(columns, left, job_.outputs[output]);
         }
     }
 
 private:
     void plan() {
-        fft_.emplace(length_, false);
         ramps_.resize(job_.shifts_px.size() * 2 * length_);
-        const Floats length = all(length_), gain = all(job_.gain / length_);
+        const Floats length = all(length_);
         for (size_t index = 0; index < job_.shifts_px.size(); ++index) {
             float *real = &ramps_[index * 2 * length_], *imaginary = real + length_;
             for (Cursor k{length_}; k; ++k) {
                 const Floats bin = hn::Iota(floats, k.at);
                 const Floats cycles = hn::IfThenElse(bin + bin > length, bin - length, bin);
                 const Phasors ramp = unit_phasors(cycles * all(-job_.shifts_px[index] / length_));
+                Floats gain = all(job_.gain / length_);
+                if (job_.softens) {
+                    const Floats sine = unit_phasors(cycles * all(0.5F / length_)).imaginary, cube = sine * sine * sine;
+                    gain *= all(1) - cube * cube;
+                }
                 k.store(ramp.real * gain, real);
                 k.store(ramp.imaginary * gain, imaginary);
             }
@@ -185,8 +189,8 @@ private:
 
     const ColumnShift& job_;
     size_t held_px_, length_;
-    std::optional<kissfft<Lanes<lanes>>> fft_;  ///< absent for a plain copy
-    std::vector<float> ramps_;                  ///< [output][input][real, imaginary][frequency]
+    kissfft<Lanes<lanes>> fft_;
+    std::vector<float> ramps_;  ///< [output][input][real, imaginary][frequency]
     std::vector<float> blend_;
 };
 

@@ -17,6 +17,9 @@ struct ColumnShift {
     std::span<const double> shifts_px;
     float gain = 1;
     bool adds = false;  ///< to what the outputs hold
+    /// Fades the highest frequencies out. They make an aliased edge ring far, but only when it moves by part of a
+    /// pixel.
+    bool softens = false;
 };
 
 void shift_and_transpose(const ColumnShift& shift);

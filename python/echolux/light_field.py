@@ -55,7 +55,7 @@ def cost_features(views: ArrayLike, **settings: Any) -> dict[str, NDArray[np.flo
     return _core.cost_features(_views(views), source_of(settings)[0])
 
 
-def weighted_median(disparity_px: ArrayLike, views: ArrayLike, radius_px: int = 3) -> NDArray[np.float32]:
+def weighted_median(disparity_px: ArrayLike, views: ArrayLike, radius_px: int | None = None) -> NDArray[np.float32]:
     """Cleans a disparity map up to the centre view's edges. NaN is filled in from the pixels around it."""
     return _core.weighted_median(_map(disparity_px, "disparity_px"), _views(views), radius_px)
 
