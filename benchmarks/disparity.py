@@ -50,7 +50,7 @@ def scipy_stack(views: NDArray[Any], disparities_px: NDArray[Any], threads: int)
         summed = down @ spectra.transpose(0, 2, 1, 3)
         summed *= np.ascontiguousarray(right[:, :, column].T)
         total += summed
-    stack = fft.irfft2(total.transpose(2, 0, 1, 3), (rows, columns), workers=threads)
+    stack: NDArray[Any] = fft.irfft2(total.transpose(2, 0, 1, 3), (rows, columns), workers=threads)
     return np.ascontiguousarray(stack[..., margin : margin + height, margin : margin + width].transpose(0, 2, 3, 1))
 
 

@@ -17,6 +17,8 @@ MODELS = {
     "mom-mrm": "FLAT's motion module, then MRM, on moving scenes",
     "deeptof": "multipath correction from depth alone, at 20 MHz",
     "fisher": "coding functions learned with Fisher information, written as camera files",
+    "lf-forest": "light-field disparity by two random forests over matching costs",
+    "ddff": "depth from a focal stack",
     "tof2net": "floor calibration and bed localisation from a 160x120 ToF camera",
     "fusenet": "RGB-D segmentation with two encoders",
     "flownet": "optical flow, in simple and correlation forms",

@@ -87,7 +87,7 @@ Labels choose_labels(const ViewsRef& views, const Matcher& matcher, const Matchi
         if (std::isinf(views.grid.focus_m)) range = {std::max(range.low_px, 0.0), std::max(range.high_px, 0.25)};
     }
     // From one label to the next, the outermost view moves by half a pixel at most.
-    const int fewest = 2 * views.reach();
+    const int fewest = std::max(8, 2 * views.reach());
     const int suited = static_cast<int>(std::clamp<double>(40 / (range.high_px - range.low_px), fewest, 2 * fewest));
     const int per_px = options.labels_per_px > 0 ? options.labels_per_px : suited;
     // One more at each end, for the fit.

@@ -82,12 +82,12 @@ def test_census_and_zncc_bear_vignetting_and_sad_does_not():
     assert max(errors["census"], errors["zncc"]) < 0.01 < 0.03 < errors["sad"]
 
 
-def test_one_group_sees_behind_an_edge_that_blinds_the_opposite_one(disc):
-    features = light_field.cost_features(disc[0], aggregation_radius_px=1)
+def test_one_group_sees_behind_an_edge_that_blinds_the_opposite_one():
+    views, _ = layers(-3.1, 3.2, grid=(5, 5), size=(72, 64))
+    features = light_field.cost_features(views, aggregation_radius_px=1)
     # Cameras to the right see round the disc's right edge.
-    beside = np.s_[29:36, 54:56]
-    errors = [np.abs(features[f"group{group}/sad"][beside] + 0.9).mean() for group in (1, 3)]
-    assert errors[0] < 0.03 and errors[1] > 3 * errors[0]
+    errors = [np.abs(features[f"group{group}/sad"][29:36, 54:56] + 3.1).mean() for group in (1, 3)]
+    assert errors[0] < 0.05 < 0.5 < errors[1]
 
 
 def test_views_without_a_picture_give_finite_disparity():
