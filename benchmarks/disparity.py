@@ -50,8 +50,9 @@ def scipy_stack(views: NDArray[Any], disparities_px: NDArray[Any], threads: int)
         summed = down @ spectra.transpose(0, 2, 1, 3)
         summed *= np.ascontiguousarray(right[:, :, column].T)
         total += summed
-    stack: NDArray[Any] = fft.irfft2(total.transpose(2, 0, 1, 3), (rows, columns), workers=threads)
-    return np.ascontiguousarray(stack[..., margin : margin + height, margin : margin + width].transpose(0, 2, 3, 1))
+    stack = fft.irfft2(total.transpose(2, 0, 1, 3), (rows, columns), workers=threads)
+    inner: NDArray[Any] = stack[..., margin : margin + height, margin : margin + width]
+    return inner.transpose(0, 2, 3, 1).copy()
 
 
 def fastest(work: Callable[[], Any], runs: int) -> tuple[float, Any]:

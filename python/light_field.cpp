@@ -36,7 +36,7 @@ nb::dict load_views(const std::filesystem::path& path) {
                  width = folder.views.rgb.width();
     nb::dict arrays;
     arrays["views"] = to_numpy(Array(std::move(folder.views.rgb), {rows, columns, height, width, 3}));
-    arrays["view_grid"] = to_numpy(Array(std::array{1.0 * rows, 1.0 * columns, grid.baseline_m, grid.focus_m}, {4}));
+    arrays["view_grid"] = to_numpy(Array(grid.to_numbers(), {4}));
     if (!folder.disparity_px.empty())
         arrays["disparity_px"] = to_numpy(Array::of_image(std::move(folder.disparity_px)));
     if (folder.lens) arrays["intrinsics"] = to_numpy(Array(folder.lens->intrinsics(), {3, 3}));

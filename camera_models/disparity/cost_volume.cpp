@@ -70,7 +70,7 @@ float measure_noise(const Image<float>& three_views, Vec2 step) {
 
 /// One call of `Matcher::costs`.
 struct Search {
-    Labels labels;
+    LabelRange labels;
     float tolerance;
     std::vector<CostWeights> blends;  ///< each sums to one view's share
     Image<float> reference;           ///< described rows
@@ -126,7 +126,7 @@ Image<float> Matcher::encoded(std::span<const int> views) const {
     return roots;
 }
 
-std::vector<Image<float>> Matcher::costs(std::span<const int> views, Labels labels,
+std::vector<Image<float>> Matcher::costs(std::span<const int> views, LabelRange labels,
                                          std::span<const CostWeights> blends) const {
     const float tolerance = std::max(0.008F, 4 * noise_);
     const int width = guide_.width(), height = guide_.height();

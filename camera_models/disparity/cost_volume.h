@@ -9,7 +9,7 @@
 namespace echolux {
 
 /// The disparities that are tried: `count` multiples of 1 / `per_px`.
-struct Labels {
+struct LabelRange {
     int per_px = 1, first = 0, count = 0;
 
     float disparity_px(float label) const { return (first + label) / per_px; }
@@ -33,7 +33,7 @@ public:
 
     /// For each blend, a plane for each label: the mean cost over the views, from 0 to 1. A view that does not see
     /// the place costs 1.
-    std::vector<Image<float>> costs(std::span<const int> views, Labels labels,
+    std::vector<Image<float>> costs(std::span<const int> views, LabelRange labels,
                                     std::span<const CostWeights> blends) const;
 
 private:

@@ -13,7 +13,7 @@ constexpr int max_found_disparity_px = 16;
 constexpr size_t max_volume_cells = size_t{1} << 31;
 
 /// The least cost's disparity under `a` and `b` blended, and in a second plane how far below the mean that cost is.
-Image<float> winners(const Image<float>& a, const Image<float>& b, float share_of_b, Labels labels) {
+Image<float> winners(const Image<float>& a, const Image<float>& b, float share_of_b, LabelRange labels) {
     auto result = Image<float>::unset(a.width(), a.height(), 2);
     parallel_for(a.height(), [&](size_t y) {
         pick_winners(a, b, share_of_b, y, result.row(y), result.row(y, 1));
@@ -46,7 +46,7 @@ public:
             }
         });
     }
-    Image<float> winners(Labels labels) const { return echolux::winners(least_, second_, 0.5F, labels); }
+    Image<float> winners(LabelRange labels) const { return echolux::winners(least_, second_, 0.5F, labels); }
 
 private:
     Image<float> least_, second_;
@@ -55,7 +55,7 @@ private:
 /// The nearest eight views, searched in half pixels, show what range the confident pixels span.
 DisparityRange measure_range(const ViewsRef& views, const Matcher& matcher) {
     const int limit_px = std::clamp(std::max(views.width, views.height) / 8, 2, max_found_disparity_px);
-    const Labels labels{2, -2 * limit_px, 4 * limit_px + 1};
+    const LabelRange labels{2, -2 * limit_px, 4 * limit_px + 1};
     std::vector<int> nearest;
     for (int group = 0; group < matching_groups; ++group)
         std::ranges::copy(matching_group(views.grid, group, 1), back_inserter(nearest));
@@ -76,7 +76,7 @@ DisparityRange measure_range(const ViewsRef& views, const Matcher& matcher) {
     return {ranked(strays), ranked(sure_px.size() - 1 - strays)};
 }
 
-Labels choose_labels(const ViewsRef& views, const Matcher& matcher, const MatchingOptions& options) {
+LabelRange choose_labels(const ViewsRef& views, const Matcher& matcher, const MatchingOptions& options) {
     DisparityRange range;
     if (options.range) {
         range = *options.range;
@@ -92,7 +92,7 @@ Labels choose_labels(const ViewsRef& views, const Matcher& matcher, const Matchi
     const int per_px = options.labels_per_px > 0 ? options.labels_per_px : suited;
     // One more at each end, for the fit.
     const int first = static_cast<int>(std::floor(range.low_px * per_px)) - 1;
-    const Labels labels{per_px, first, static_cast<int>(std::ceil(range.high_px * per_px)) + 2 - first};
+    const LabelRange labels{per_px, first, static_cast<int>(std::ceil(range.high_px * per_px)) + 2 - first};
     if (labels.count * matcher.guide().pixel_count() > max_volume_cells) {
         reject(
             "{} disparities at {}x{} pixels are too many; narrow the decoder's disparity_px or lower its labels_per_px",
@@ -116,7 +116,7 @@ constexpr std::string_view cost_names[] = {"sad", "grad", "census", "zncc"};
 constexpr CostWeights single_costs[] = {{.sad = 1}, {.grad = 1}, {.census = 1}, {.zncc = 1}};
 
 /// Each cost alone, then Jeon et al.'s blends: SAD with GRAD, GRAD with Census and Census with SAD.
-void add_features(std::string_view group, std::span<const Image<float>> costs, Labels labels,
+void add_features(std::string_view group, std::span<const Image<float>> costs, LabelRange labels,
                   std::vector<CostFeature>& features) {
     for (size_t a = 0; a < costs.size(); ++a)
         features.push_back(
@@ -142,7 +142,7 @@ DisparityRange measure_disparity_range(const ViewsRef& views) { return measure_r
 Image<float> estimate_disparity(const ViewsRef& views, const MatchingOptions& options,
                                 const ProgressListener& listener) {
     const Matcher matcher(views);
-    const Labels labels = choose_labels(views, matcher, options);
+    const LabelRange labels = choose_labels(views, matcher, options);
     const GuidedFilter filter = aggregation(matcher, options);
     Progress progress(listener, "matching", matching_groups);
     BestTwoGroups best;
@@ -159,7 +159,7 @@ Image<float> estimate_disparity(const ViewsRef& views, const MatchingOptions& op
 std::vector<CostFeature> cost_features(const ViewsRef& views, const MatchingOptions& options,
                                        const ProgressListener& listener) {
     const Matcher matcher(views);
-    const Labels labels = choose_labels(views, matcher, options);
+    const LabelRange labels = choose_labels(views, matcher, options);
     const GuidedFilter filter = aggregation(matcher, options);
     Progress progress(listener, "matching", matching_groups);
     std::vector<CostFeature> features;

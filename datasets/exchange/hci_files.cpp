@@ -31,9 +31,9 @@ INIReader parse_unindented(const std::string& text) {
     return INIReader(flush.data(), flush.size());
 }
 
-class Settings {
+class IniFile {
 public:
-    explicit Settings(const std::filesystem::path& path)
+    explicit IniFile(const std::filesystem::path& path)
         : path_(path.string()), ini_(parse_unindented(read_text(path))) {}
 
     bool has(const char* section, const std::string& key) const { return ini_.HasValue(section, key); }
@@ -65,7 +65,7 @@ private:
     INIReader ini_;
 };
 
-Lens read_lens(const Settings& file) {
+Lens read_lens(const IniFile& file) {
     const int width = file.count("intrinsics", "image_resolution_x_px", max_image_side_px);
     const int height = file.count("intrinsics", "image_resolution_y_px", max_image_side_px);
     const double focal_px = file.number("intrinsics", "focal_length_mm", positive) * std::max(width, height) /
@@ -79,7 +79,7 @@ Lens read_lens(const Settings& file) {
 }
 
 /// Blender turns about x, then y, then z.
-Transform read_pose(const Settings& file) {
+Transform read_pose(const IniFile& file) {
     const auto part = [&](std::string_view name) {
         return file.number_or("extrinsics", fmt::format("center_cam_{}", name), 0);
     };
@@ -98,7 +98,7 @@ Vec3d blender_angles_rad(const Transform& world_from_camera) {
 }  // namespace
 
 HciParameters HciParameters::load(const std::filesystem::path& path) {
-    const Settings file(path);
+    const IniFile file(path);
     HciParameters parameters{.lens = read_lens(file), .world_from_camera = read_pose(file)};
     parameters.grid = {file.count("extrinsics", "num_cams_y", max_views_per_side + 1),
                        file.count("extrinsics", "num_cams_x", max_views_per_side + 1),

@@ -20,7 +20,6 @@ namespace {
 
 constexpr std::string_view picture_extensions[] = {".png", ".jpg", ".jpeg", ".bmp", ".tga", ".ppm", ".pgm"};
 constexpr std::string_view digits = "0123456789";
-constexpr size_t max_view_pixels = size_t{1} << 30;
 
 struct Picture {
     std::vector<double> numbers;  ///< in its name
@@ -128,9 +127,9 @@ Views load_views(const fs::path& folder, const std::vector<Picture>& pictures, c
     if (grid.count() == 1) reject("{}: a light field needs at least three views in a row or a column", folder.string());
     const auto size = picture_size(pictures[0].path);
     const auto [width, height] = size;
-    if (std::max(width, height) > max_image_side_px || pictures.size() * width * height > max_view_pixels)
-        reject("{}: views are limited to {} pixels a side and {} in all", folder.string(), max_image_side_px,
-               max_view_pixels);
+    if (std::max(width, height) > max_image_side_px)
+        reject("{}: views are limited to {} pixels a side", folder.string(), max_image_side_px);
+    require_light_field_size(static_cast<size_t>(width) * height, grid);
     for (const Picture& picture : pictures) {
         if (picture_size(picture.path) != size)
             reject("{}: is not of the first view's size, {}x{}", picture.path.string(), width, height);

@@ -22,7 +22,7 @@ CROP_PX = 64
 
 
 def read(job: Job, split: str, epochs: int = 1, augment: dict[str, Any] | None = None) -> tuple[Batch, Tensor]:
-    """Stacks as (slice, colour, row, column) and square roots, which evens out shot noise; and the slices' disparities."""
+    """The stacks' square roots, which even out shot noise, as (slice, colour, row, column); and their disparities."""
     source, fields = rooms(job, split, augment), "focal_stack,focal_stack_disparity_px,disparity_px,valid"
     samples = data.stack(source.sample(index, fields=fields) for index in range(epochs * len(source)))
     samples["stack"] = samples.pop("focal_stack").movedim(-1, 2).clamp_(min=0).sqrt_()
