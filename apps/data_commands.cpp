@@ -55,7 +55,7 @@ void simulate_command(CommandLine& line) {
     std::vector<path> transients;
     path output_path;
     SimulationOptions options;
-    line.required("TRANSIENTS", &transients, "Transient files, or folders of them");
+    line.required("TRANSIENTS", &transients, "Transient files, folders of them, or folders of views");
     line.output(output_path, "The dataset to write");
     SamplerOptions choice(line);
     line.optional("--samples", &options.samples_per_transient, "Samples of each transient", {1, 1e7});
@@ -112,7 +112,7 @@ void preview_command(CommandLine& line) {
     path input, output_path;
     uint64_t sample = 0;
     std::vector<double> coordinates;
-    line.required("FILE", &input, "A transient or a dataset");
+    line.required("FILE", &input, "A transient, a dataset or a folder of views");
     line.output(output_path, "The PNG file to write");
     line.optional("--sample", &sample, "Which sample of a dataset to show");
     line.optional("--pixel", &coordinates, "X,Y of a transient's pixel whose impulse response to plot; repeatable",
@@ -124,7 +124,8 @@ void preview_command(CommandLine& line) {
 
     reject_overwriting(output_path, {&input, 1});
     OutputFile output(output_path);
-    (format_of(input) == transient_format ? preview_transient(input, pixels) : preview_dataset(input, sample))
+    (is_directory(input) || format_of(input) == transient_format ? preview_transient(input, pixels)
+                                                                 : preview_dataset(input, sample))
         .save(output);
 }
 

@@ -27,6 +27,7 @@ add_library(echolux_datasets STATIC
     figures/canvas.cpp
     figures/colours.cpp
     figures/figure.cpp
+    figures/light_field_panels.cpp
     file_kinds.cpp
     folders.cpp
     preview.cpp

@@ -10,6 +10,8 @@
 #include "core/transient_file.h"
 #include "datasets/augment/augmentation.h"
 #include "datasets/dataset_reader.h"
+#include "datasets/exchange/view_folder.h"
+#include "datasets/views/light_field_source.h"
 #include "scenes/scene_file.h"
 
 namespace echolux {
@@ -30,11 +32,22 @@ std::string describe_emitter(const Emitter& emitter) {
     return line("emitter", fmt::format("at ({:g}, {:g}, {:g}) m, cone {:g} degrees", x_m, y_m, z_m, emitter.cone_deg));
 }
 
+std::string describe_light_field(const LightField& field) {
+    const auto [rows, columns, baseline_m, focus_m] = field.views.grid;
+    return line("light field",
+                fmt::format("{}x{} views of {}x{} px, {}", rows, columns, field.lens.width, field.lens.height,
+                            baseline_m > 0 ? fmt::format("{:g} m apart, focused at {:g} m", baseline_m, focus_m)
+                                           : "with no known baseline or lens"));
+}
+
 std::string describe_transient(const Transient& transient) {
     const RenderReport& report = transient.report;
     const Light& light = transient.light;
     std::string text = line("scene", fmt::format("{}, {} objects", transient.scene_id, transient.objects.size())) +
                        describe_lens(transient.lens);
+    if (!transient.rgb.empty()) text += line("colour image", "yes");
+    for (const LightField& field : transient.light_fields) text += describe_light_field(field);
+    if (!report.has_impulse_response) return text;
     for (const Emitter& emitter : transient.emitters) text += describe_emitter(emitter);
     text += line("light", fmt::format("{} returns, {} probes{}", light.returns.size(), light.probes.size(),
                                       report.unbiased ? ", unbiased" : ""));
@@ -47,7 +60,6 @@ std::string describe_transient(const Transient& transient) {
     }
     text += line("lost energy",
                  fmt::format("{:.3g}% past {:g} m of path", 100 * report.lost_energy_share, report.max_path_m));
-    if (!transient.rgb.empty()) text += line("colour image", "yes");
     if (transient.slices.empty()) return text;
     return text + line("motion", fmt::format("{} slices from {:g} to {:g} s", transient.slices.size(),
                                              transient.slices.front().time_s, transient.slices.back().time_s));
@@ -114,6 +126,9 @@ std::string describe_file(const std::string& name) {
     };
     const std::string extension = lower_case(std::filesystem::path(name).extension().string());
     std::error_code absent;
+    if (!is_preset("cameras") && !is_preset("augmentations") && std::filesystem::is_directory(name, absent) &&
+        is_view_folder(name))
+        return fmt::format("{}: a folder of views\n{}", name, describe_light_field(load_source(name).light_fields[0]));
     if (extension == ".h5" || (std::filesystem::is_regular_file(name, absent) && is_hdf5(name))) {
         Hdf5File::open(name);  // says what is wrong with a file that has only the name of one
         return describe_hdf5(name);

@@ -3,14 +3,16 @@
 #include "core/constants.h"
 #include "core/error.h"
 #include "core/phasors.h"
-#include "core/transient_file.h"
 #include "datasets/dataset_reader.h"
 #include "datasets/dense_histogram.h"
+#include "datasets/figures/light_field_panels.h"
+#include "datasets/views/light_field_source.h"
 
 namespace echolux {
 namespace {
 
 constexpr int most_channels_shown = 12, slice_count = 8, most_pixels = 9;
+constexpr size_t most_slices_shown = 4;
 constexpr double response_bin_m = 0.05, most_response_bins = 2000;
 
 /// An image of `value(pixel)`, as large as `like`.
@@ -68,23 +70,71 @@ void add_raw_panels(const DatasetReader& dataset, const std::string& field, size
     figure.panels.emplace_back(MapPanel{fmt::format("amplitude ({})", unit), amplitude_of(raw), ColourMap::grey});
 }
 
-void add_depth_panels(const DatasetReader& dataset, size_t sample, Figure& figure) {
-    std::vector<Image<float>> depths;
+/// A quantity's true and decoded fields, and their difference.
+struct Comparison {
+    const char *truth, *decoded, *name, *unit, *error_unit;
+    float error_scale;
+    bool zero_is_missing;
+};
+constexpr Comparison depth{"z_m", "decoded_z_m", "z", "m", "mm", 1000, true};
+constexpr Comparison disparity{"disparity_px", "decoded_disparity_px", "disparity", "px", "px", 1, false};
+
+void add_comparison(const DatasetReader& dataset, size_t sample, const Comparison& of, Figure& figure) {
+    std::vector<Image<float>> maps;
     std::optional<Limits> limits;
-    for (const auto& [field, title] : {std::pair("z_m", "true z (m)"), std::pair("decoded_z_m", "decoded z (m)")}) {
+    for (const auto& [field, kind] : {std::pair(of.truth, "true"), std::pair(of.decoded, "decoded")}) {
         if (!dataset.has(field)) continue;
-        depths.push_back(missing_where_zero(dataset.image(field, sample)));
-        if (!limits) limits = robust_limits(depths[0].values(), 0.002);
-        figure.panels.emplace_back(MapPanel{title, depths.back(), ColourMap::sequential, limits});
+        Image<float> values = dataset.image(field, sample);
+        if (of.zero_is_missing) values = missing_where_zero(values);
+        if (field == of.truth && dataset.has("valid")) {
+            const Image<float> valid = dataset.image("valid", sample);
+            if (valid.pixel_count() != values.pixel_count() || std::ranges::max(valid.values()) == 0) continue;
+            values = image_of(values, [&](size_t pixel) { return valid[pixel] > 0 ? values[pixel] : NAN; });
+        }
+        maps.push_back(std::move(values));
+        if (!limits) limits = robust_limits(maps[0].values(), 0.002);
+        figure.panels.emplace_back(
+            MapPanel{fmt::format("{} {} ({})", kind, of.name, of.unit), maps.back(), ColourMap::sequential, limits});
     }
-    if (depths.empty() && dataset.has("range_m")) {
-        figure.panels.emplace_back(MapPanel{"true range (m)", missing_where_zero(dataset.image("range_m", sample))});
+    if (maps.size() < 2 || maps[0].pixel_count() != maps[1].pixel_count()) return;
+    const Image<float> error =
+        image_of(maps[0], [&](size_t pixel) { return of.error_scale * (maps[1][pixel] - maps[0][pixel]); });
+    figure.panels.emplace_back(MapPanel{fmt::format("decoded less true ({})", of.error_unit), error,
+                                        ColourMap::diverging, even_about_zero(robust_limits(error.values(), 0.03))});
+}
+
+/// A field whose last axes are H,W,3, with that many axes in all.
+Array read_colours(const DatasetReader& dataset, const std::string& field, size_t sample, size_t axes) {
+    Array colours = dataset.read(field, sample);
+    const Shape& shape = colours.shape();
+    if (colours.scalar() != Scalar::f32 || shape.size() != axes || shape.back() != 3 || element_count(shape) == 0)
+        dataset.file().fail(field + " has the wrong shape or type");
+    return colours;
+}
+
+void add_colour_panels(const DatasetReader& dataset, size_t sample, Figure& figure) {
+    const auto add = [&](std::vector<Panel> panels) { std::ranges::move(panels, std::back_inserter(figure.panels)); };
+    if (const char* field = dataset.has("views") ? "views" : "views_clean"; dataset.has(field)) {
+        const Array views = read_colours(dataset, field, sample, 5);
+        const auto size = [&](int axis) { return static_cast<int>(views.shape()[axis]); };
+        add(view_panels(field, {{size(0), size(1)}, size(3), size(2), views.values<float>().data()}));
     }
-    if (depths.size() < 2 || depths[0].pixel_count() != depths[1].pixel_count()) return;
-    const Image<float> error_mm =
-        image_of(depths[0], [&](size_t pixel) { return 1000 * (depths[1][pixel] - depths[0][pixel]); });
-    figure.panels.emplace_back(MapPanel{"decoded less true (mm)", error_mm, ColourMap::diverging,
-                                        even_about_zero(robust_limits(error_mm.values(), 0.03))});
+    if (dataset.has("lenslet_raw"))
+        add(lenslet_panels(dataset.image("lenslet_raw", sample), dataset.file().text("lenslet_raw", "unit")));
+    if (dataset.has("focal_stack")) {
+        const Array stack = read_colours(dataset, "focal_stack", sample, 4);
+        const size_t slices = stack.shape()[0], size = stack.values<float>().size() / slices;
+        const size_t shown = std::min(slices, most_slices_shown);
+        for (size_t panel = 0; panel < shown; ++panel) {
+            const size_t slice = panel * (slices - 1) / std::max<size_t>(shown - 1, 1);
+            add({PicturePanel{fmt::format("focal stack, slice {} of {}", slice, slices),
+                              shown_picture(stack.values<float>().subspan(slice * size, size), stack.shape()[2])}});
+        }
+    }
+    if (dataset.has("rgb")) {
+        const Array rgb = read_colours(dataset, "rgb", sample, 3);
+        add({PicturePanel{"rgb", shown_picture(rgb.values<float>(), rgb.shape()[1])}});
+    }
 }
 
 void add_slice_panels(const Light& light, Figure& figure) {
@@ -119,6 +169,20 @@ PlotPanel response_panel(const Light& light, std::span<const Vec2> pixels, size_
             {series}};
 }
 
+void add_light_panels(const Light& light, std::span<const Vec2> pixels, Figure& figure) {
+    const LayerPhasors layers = reduce_to_phasors(light, std::array{0.0});
+    const Image<float> total =
+        image_of(layers[0], [&](size_t pixel) { return layers[0][pixel] + layers[1][pixel] + layers[2][pixel]; });
+    const Image<float> indirect_share =
+        image_of(total, [&](size_t pixel) { return 1 - layers[direct_layer][pixel] / total[pixel]; });
+    figure.panels.emplace_back(
+        MapPanel{"all light (1/m²)", total, ColourMap::grey, Limits{0, robust_limits(total.values()).high}});
+    figure.panels.emplace_back(MapPanel{"share of indirect light", indirect_share, ColourMap::sequential, Limits{}});
+    add_slice_panels(light, figure);
+    for (size_t index = 0; index < pixels.size(); ++index)
+        figure.panels.emplace_back(response_panel(light, pixels, index));
+}
+
 }  // namespace
 
 Figure preview_dataset(const std::filesystem::path& path, size_t sample) {
@@ -129,15 +193,19 @@ Figure preview_dataset(const std::filesystem::path& path, size_t sample) {
     const auto raw =
         std::ranges::find_if(dataset.fields(), [](const std::string& name) { return name.starts_with("raw"); });
     if (raw != dataset.fields().end()) add_raw_panels(dataset, *raw, sample, figure);
-    add_depth_panels(dataset, sample, figure);
+    add_colour_panels(dataset, sample, figure);
+    const bool has_disparity = dataset.has(disparity.truth) || dataset.has(disparity.decoded);
+    add_comparison(dataset, sample, has_disparity ? disparity : depth, figure);
+    if (dataset.has("range_m") && !dataset.has(depth.truth) && !dataset.has(depth.decoded))
+        figure.panels.emplace_back(MapPanel{"true range (m)", missing_where_zero(dataset.image("range_m", sample))});
     if (figure.panels.empty())
-        reject("{}: holds neither raw channels nor depth, so there is nothing to show", path.string());
+        reject("{}: holds no raw channels, colour or depth, so there is nothing to show", path.string());
     if (figure.panels.size() == 13) figure.columns = 5;
     return figure;
 }
 
 Figure preview_transient(const std::filesystem::path& path, std::vector<Vec2> pixels) {
-    const Transient transient = load_transient(path);
+    const Transient transient = load_source(path);
     const Lens& lens = transient.lens;
     if (pixels.empty()) {
         for (const int quarters : {1, 2, 3}) pixels.emplace_back(lens.width * quarters / 4, lens.height * quarters / 4);
@@ -148,20 +216,20 @@ Figure preview_transient(const std::filesystem::path& path, std::vector<Vec2> pi
             reject("pixel ({}, {}) is outside the image of {}x{}", x, y, lens.width, lens.height);
     }
 
-    const LayerPhasors layers = reduce_to_phasors(transient.light, std::array{0.0});
-    const Image<float> total =
-        image_of(layers[0], [&](size_t pixel) { return layers[0][pixel] + layers[1][pixel] + layers[2][pixel]; });
-    const Image<float> indirect_share =
-        image_of(total, [&](size_t pixel) { return 1 - layers[direct_layer][pixel] / total[pixel]; });
     Figure figure = sheet_for(path.filename().string(), lens);
     figure.panels = {
         MapPanel{"true range (m)", missing_where_zero(transient.labels.range_m), ColourMap::sequential, {}, pixels},
-        MapPanel{"albedo", transient.labels.albedo, ColourMap::grey, Limits{}},
-        MapPanel{"all light (1/m²)", total, ColourMap::grey, Limits{0, robust_limits(total.values()).high}},
-        MapPanel{"share of indirect light", indirect_share, ColourMap::sequential, Limits{}}};
-    add_slice_panels(transient.light, figure);
-    for (size_t index = 0; index < pixels.size(); ++index)
-        figure.panels.emplace_back(response_panel(transient.light, pixels, index));
+        MapPanel{"albedo", transient.labels.albedo, ColourMap::grey, Limits{}}};
+    if (transient.report.has_impulse_response) {
+        add_light_panels(transient.light, pixels, figure);
+    } else {
+        std::get<MapPanel>(figure.panels[0]).marks_px.clear();
+    }
+    if (!transient.rgb.empty())
+        figure.panels.emplace_back(
+            PicturePanel{"rgb", shown_picture({&transient.rgb[0].x, 3 * lens.pixel_count()}, lens.width)});
+    for (const LightField& field : transient.light_fields)
+        std::ranges::move(view_panels("views", field.views), std::back_inserter(figure.panels));
     return figure;
 }
 

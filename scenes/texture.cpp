@@ -75,15 +75,18 @@ std::shared_ptr<const Texture> Texture::opaque() const {
 
 Vec3 Texture::rgb(Vec2 uv) const {
     const int width = texels_.width(), height = texels_.height();
-    // One whole picture is added, so that truncation rounds down.
-    const float x = (wrap(uv.x) + 1) * width - 0.5F, y = (wrap(-uv.y) + 1) * height - 0.5F;
-    const int left = static_cast<int>(x), top = static_cast<int>(y);
+    // The centres of the texels run from 1 to the size, so that truncation rounds down.
+    const float x = wrap(uv.x) * width + 0.5F, y = wrap(-uv.y) * height + 0.5F;
+    const int right = static_cast<int>(x), below = static_cast<int>(y);
     const auto texel = [&](int column, int row) {
-        const Texel& code = texels_.at(column % width, row % height);
+        const auto around = [](int at, int size) { return at < 0 ? size - 1 : at < size ? at : 0; };
+        const Texel& code = texels_.at(around(column, width), around(row, height));
         return Vec3{linear_from_code[code[0]], linear_from_code[code[1]], linear_from_code[code[2]]};
     };
-    const auto along = [&](int row) { return texel(left, row) * (left + 1 - x) + texel(left + 1, row) * (x - left); };
-    return along(top) * (top + 1 - y) + along(top + 1) * (y - top);
+    const auto along = [&](int row) {
+        return texel(right - 1, row) * (right + 1 - x) + texel(right, row) * (x - right);
+    };
+    return along(below - 1) * (below + 1 - y) + along(below) * (y - below);
 }
 
 bool Texture::is_cut_out(Vec2 uv) const {

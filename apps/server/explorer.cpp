@@ -4,6 +4,7 @@
 #include "core/error.h"
 #include "core/presets.h"
 #include "datasets/dense_histogram.h"
+#include "datasets/figures/colours.h"
 #include "datasets/views/resampler.h"
 
 namespace echolux {
@@ -47,6 +48,20 @@ Tensor numbers(std::string_view name, std::vector<float> values) {
     return {name, {Array(std::move(values), {count})}};
 }
 
+/// Of the views, only the middle row is sent.
+Response light_field_frame(const TransientSet& set, const Sampler& sampler, SampleName name) {
+    const FieldList fields =
+        sampler.fields(std::array<std::string, 4>{"views", "disparity_px", "valid", "decoded_disparity_px"});
+    const Sample sample = set.sample(sampler, name, fields);
+    const Shape row_shape(sample[0].shape().begin() + 1, sample[0].shape().end());
+    std::vector<uint8_t> row(element_count(row_shape));
+    std::ranges::transform(sample[0].values<float>().subspan(sample[0].shape()[0] / 2 * row.size(), row.size()),
+                           row.begin(), [](float value) { return std::lround(255 * srgb_from_linear(value)); });
+    std::vector<Tensor> tensors{{"views", {Array(std::move(row), row_shape)}}};
+    for (size_t f = 1; f < fields.size(); ++f) tensors.push_back({fields[f]->name, {sample[f]}});
+    return safetensors(std::move(tensors));
+}
+
 }  // namespace
 
 std::optional<Response> Explorer::page(std::string_view path) {
@@ -82,8 +97,10 @@ Response Explorer::frame(const Query& query) const {
     query.allow({"view", "camera", "seed", "exposure_scale", "ambient_w_m2", "texture", "sideways_m_s", "forward_m_s",
                  "turn_deg_s", "object_m_s"});
     const Sampler sampler = camera(query).with(std::make_shared<const Augmentation>(read_controls(query)));
+    const SampleName name{.seed = query.count("seed", 0), .index = view(query)};
+    if (sampler.camera().light_field) return light_field_frame(set_, sampler, name);
     const FieldList fields = sampler.fields(std::array<std::string, 3>{"raw", "z_m", "decoded_z_m"});
-    const Sample sample = set_.sample(sampler, {.seed = query.count("seed", 0), .index = view(query)}, fields);
+    const Sample sample = set_.sample(sampler, name, fields);
     std::vector<float> frequency_hz, phase_rad;
     for (const Channel& channel : sampler.camera().channels) {
         frequency_hz.push_back(channel.frequency_hz);
@@ -97,6 +114,7 @@ Response Explorer::frame(const Query& query) const {
 Response Explorer::flight(const Query& query) const {
     query.allow({"view"});
     const std::shared_ptr<const Transient> transient = set_.cached_transient(view(query));
+    if (!transient->report.has_impulse_response) return safetensors({numbers("start_and_step_m", {0, 0})});
     const int count = std::clamp<int>(most_flight_values / transient->lens.pixel_count(), 1, most_slices);
     const Binning binning = flight_binning(transient->impulse_response(), count);
     const Image<float> slices = time_slices(transient->impulse_response(), binning, count);

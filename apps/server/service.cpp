@@ -97,6 +97,7 @@ std::string Service::describe() const {
     }
     for (const Field* field : sampler_.fields({})) info["default_fields"].push_back(field->name);
     for (const Field* field : all_fields()) {
+        if (!has_field(camera, *field)) continue;
         info["fields"][std::string(field->name)] = {
             {"shape", field->axes}, {"unit", unit_of(*field, camera)}, {"description", description_of(*field, camera)}};
     }

@@ -9,6 +9,9 @@ namespace echolux {
 /// Red, green and blue as a screen shows them, from 0 to 1.
 using Colour = Vec3;
 
+/// Clipped to what a screen can show.
+float srgb_from_linear(float value);
+
 enum class ColourMap {
     grey,
     sequential,  ///< dark blue through green to yellow

@@ -1,7 +1,5 @@
 #include "renderer/color/facet_light.h"
 
-#include <utility>
-
 #include "renderer/color/color_path.h"
 
 namespace echolux {
@@ -47,54 +45,29 @@ private:
     std::array<Incidence, GlossNodes::most> at_;
 };
 
-/// Sums one layer of one facet, path by path.
-class Tally {
-public:
-    Tally(Shading::Layer& layer, int paths) : layer_(layer), first_(layer.values.size()), paths_(paths) {
-        layer.values.resize(first_ + layer.width);
-    }
-
-    void add(int place, Vec3 radiance) {
-        layer_.values[first_ + place] += radiance / paths_;
-        path_ += luminance(radiance) / layer_.width;
-    }
-    void end_path() {
-        sum_ += path_;
-        squares_ += square(std::exchange(path_, 0));
-    }
-    /// One path is taken to be as uncertain as it is bright.
-    void finish() {
-        const double spread = paths_ > 1 ? std::max(0.0, squares_ - square(sum_) / paths_) / (paths_ - 1) : squares_;
-        layer_.level.push_back(sum_ / paths_);
-        layer_.variance.push_back(spread / paths_);
-    }
-
-private:
-    Shading::Layer& layer_;
-    size_t first_;
-    int paths_;
-    double path_ = 0, sum_ = 0, squares_ = 0;
-};
-
 }  // namespace
 
 void append_facet_light(const Scenery& scenery, const Lamps& lamps, const GlossNodes& nodes,
                         std::span<const Sight> sights, Vec2 step, int paths, RandomKey key,
-                        std::array<Shading::Layer, Shading::layer_count>& layers) {
-    std::array tallies{Tally(layers[0], paths), Tally(layers[1], paths), Tally(layers[2], paths)};
-    const bool is_lit = sights[0].scatters() && sights[0].turns < scenery.scene.limits.max_bounces;
-    const Image<float> points = is_lit ? sobol_points(key, 0, paths, sobol_dimensions) : Image<float>();
+                        std::vector<Shading::Part>& parts) {
+    const size_t first = parts.size();
+    const bool has_gloss = sights[0].scatters() && sights[0].point.scatterer().has(Lobes::gloss);
+    parts.resize(first + Shading::first_gloss + (has_gloss ? nodes.count() : 0));
+    if (!sights[0].scatters() || sights[0].turns >= scenery.scene.limits.max_bounces) return;
+
+    const std::span<Shading::Part> sums = std::span(parts).subspan(first);
+    const Image<float> points = sobol_points(key, 0, paths, sobol_dimensions);
     Random random(key);
-    for (int path = 0; path < points.width(); ++path) {
+    for (int path = 0; path < paths; ++path) {
         const Sight& sight = sights[path % sights.size()];
         const SurfacePoint& point = sight.point;
         const Viewpoints viewpoints(sight, nodes, step);
-        const auto add = [&](Shading::LayerName layer, const Reflection& reflection, Vec3 light) {
-            tallies[layer].add(0, sight.tint * light * reflection.base);
-            if (!point.scatterer().has(Lobes::gloss)) return;
-            const Vec3 color = point.scatterer().has(Lobes::base) ? Vec3{} : point.rgb();
-            for (int node = 0; node < nodes.count(); ++node)
-                tallies[Shading::gloss].add(node, sight.tint * light * reflection.gloss[node].of(color));
+        const Vec3 gloss_color = point.scatterer().has(Lobes::base) ? Vec3{} : point.rgb();
+        std::array<Vec3, Shading::most_parts> found;
+        const auto add = [&](Shading::PartName base, const Reflection& reflection, Vec3 light) {
+            found[base] = sight.tint * light * reflection.base;
+            for (size_t part = Shading::first_gloss; part < sums.size(); ++part)
+                found[part] += sight.tint * light * reflection.gloss[part - Shading::first_gloss].of(gloss_color);
         };
         PathNumbers numbers(points, path, random);
         const Vec3 to_light = viewpoints.sample(numbers.pair(), random);
@@ -108,9 +81,14 @@ void append_facet_light(const Scenery& scenery, const Lamps& lamps, const GlossN
                                               {sight.turns + 1, reflection.density, sight.index}, numbers);
             add(Shading::bounced_light, reflection, radiance / reflection.density);
         }
-        std::ranges::for_each(tallies, &Tally::end_path);
+        for (size_t part = 0; part < sums.size(); ++part) {
+            sums[part].radiance += found[part] / paths;
+            sums[part].variance += square(luminance(found[part])) / paths;
+        }
     }
-    std::ranges::for_each(tallies, &Tally::finish);
+    if (paths == 1) return;  // which is taken to be as uncertain as it is bright
+    for (auto& [radiance, variance] : sums)
+        variance = std::max(0.0F, variance - square(luminance(radiance))) / (paths - 1);
 }
 
 }  // namespace echolux

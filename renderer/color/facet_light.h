@@ -4,10 +4,10 @@
 
 namespace echolux {
 
-/// Traces that many paths from the sights of one facet, which the view at `step` found, and adds its light to each
-/// layer. Every path serves all gloss nodes, each with its own weight.
+/// Traces that many paths from the sights of one facet, which the view at `step` found, and appends the parts of its
+/// light. Every path serves all gloss nodes, each with its own weight.
 void append_facet_light(const Scenery& scenery, const Lamps& lamps, const GlossNodes& nodes,
                         std::span<const Sight> sights, Vec2 step, int paths, RandomKey key,
-                        std::array<Shading::Layer, Shading::layer_count>& layers);
+                        std::vector<Shading::Part>& parts);
 
 }  // namespace echolux

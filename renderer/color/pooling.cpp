@@ -9,13 +9,13 @@ namespace echolux {
 namespace {
 
 using Facet = Shading::Facet;
-using Layers = std::array<Shading::Layer, Shading::layer_count>;
+using Part = Shading::Part;
 
 /// Taps stand 1, 2, 4, 8 and 16 pixels apart.
 constexpr int passes = 5;
 constexpr std::array<float, 5> tap_weights{0.25F, 0.67F, 1, 0.67F, 0.25F};
 /// Two facets are pooled while they differ by up to about this many standard errors.
-constexpr float agreement = 3;
+constexpr float agreement = 2;
 
 struct Place {
     uint32_t row, facet;
@@ -65,87 +65,68 @@ private:
 /// Near exp(-x), and 0 from x = 4 on.
 float fade(float x) { return square(square(std::max(0.0F, 1 - x / 4))); }
 
-/// Calls `visit(place, weight)` for the facets around this one that lie on its surface, itself among them.
+/// Calls `visit(other, parts, weight)` for the facets around this one that lie on its surface, itself among them.
 template <typename Visit>
 void for_each_neighbour(const Shading& shading, const FacetMap& map, const Facet& facet, int spacing_px, Visit visit) {
     for (int down = -2; down <= 2; ++down) {
         for (int right = -2; right <= 2; ++right) {
             for (const Place place : map.beside(facet, right * spacing_px, down * spacing_px)) {
-                const Facet& other = shading.rows[place.row].facets[place.facet];
+                const Shading::Row& row = shading.rows[place.row];
+                const Facet& other = row.facets[place.facet];
                 if (other.kind != facet.kind) continue;
                 const float rise_px = dot(other.position - facet.position, facet.normal + other.normal) / facet.pixel_m;
                 const float weight = tap_weights[down + 2] * tap_weights[right + 2] * other.paths *
                                      fade(square(rise_px / 2) + 16 * (1 - dot(facet.normal, other.normal)));
-                if (weight > 0) visit(place, weight);
+                if (weight > 0) visit(other, row.parts_of(other), weight);
             }
         }
     }
 }
 
-/// Replaces each row's layers with what `change(place, layers)` makes of a copy, facet by facet.
+/// Calls `change(facet, parts)` on a copy of each facet's parts, and then keeps the copies.
 template <typename Change>
-void change_layers(Shading& shading, Change change) {
-    std::vector<Layers> changed(shading.rows.size());
-    parallel_for(shading.rows.size(), [&](uint32_t row) {
-        changed[row] = shading.rows[row].layers;
-        for (uint32_t facet = 0; facet < shading.rows[row].facets.size(); ++facet) {
-            if (shading.rows[row].facets[facet].kind != 0) change(Place{row, facet}, changed[row]);
+void change_parts(Shading& shading, Change change) {
+    std::vector<std::vector<Part>> changed(shading.rows.size());
+    parallel_for(shading.rows.size(), [&](size_t row) {
+        changed[row] = shading.rows[row].parts;
+        for (const Facet& facet : shading.rows[row].facets) {
+            if (facet.kind != 0) change(facet, std::span(changed[row]).subspan(facet.first_part, facet.part_count));
         }
     });
-    for (size_t row = 0; row < changed.size(); ++row) shading.rows[row].layers = std::move(changed[row]);
+    for (size_t row = 0; row < changed.size(); ++row) shading.rows[row].parts = std::move(changed[row]);
 }
 
 /// A few paths often miss the rare bright ones altogether, and then look certain.
 void pool_variance(Shading& shading, const FacetMap& map) {
-    change_layers(shading, [&](Place own, Layers& layers) {
-        const Facet& facet = shading.rows[own.row].facets[own.facet];
-        std::array<float, Shading::layer_count> per_path{};
+    change_parts(shading, [&](const Facet& facet, std::span<Part> parts) {
+        std::array<float, Shading::most_parts> per_path{};
         float total = 0;
-        for_each_neighbour(shading, map, facet, 1, [&](Place place, float weight) {
-            const Shading::Row& row = shading.rows[place.row];
-            for (size_t n = 0; n < layers.size(); ++n)
-                per_path[n] += weight * row.facets[place.facet].paths * row.layers[n].variance[place.facet];
+        for_each_neighbour(shading, map, facet, 1, [&](const Facet& other, std::span<const Part> others, float weight) {
+            for (size_t n = 0; n < parts.size(); ++n) per_path[n] += weight * other.paths * others[n].variance;
             total += weight;
         });
-        for (size_t n = 0; n < layers.size() && total > 0; ++n) {
-            float& variance = layers[n].variance[own.facet];
-            variance = std::max(variance, per_path[n] / total / facet.paths);
-        }
+        for (size_t n = 0; n < parts.size() && total > 0; ++n)
+            parts[n].variance = std::max(parts[n].variance, per_path[n] / total / facet.paths);
     });
 }
 
 void pool_once(Shading& shading, const FacetMap& map, int spacing_px) {
-    change_layers(shading, [&](Place own, Layers& layers) {
-        const Shading::Row& own_row = shading.rows[own.row];
-        struct Sum {
-            std::array<Vec3, GlossNodes::most> values;
-            float weight = 0, variance = 0;
-        };
-        std::array<Sum, Shading::layer_count> sums;
-        for_each_neighbour(shading, map, own_row.facets[own.facet], spacing_px, [&](Place place, float closeness) {
-            for (size_t n = 0; n < layers.size(); ++n) {
-                const Shading::Layer &here = own_row.layers[n], &there = shading.rows[place.row].layers[n];
-                if (here.variance[own.facet] == 0) continue;
-                const float variance = there.variance[place.facet];
-                const float difference = here.level[own.facet] - there.level[place.facet];
-                const float weight =
-                    closeness * fade(square(difference / agreement) / (here.variance[own.facet] + variance));
-                const Vec3* values = &there.values[size_t{place.facet} * there.width];
-                for (int i = 0; i < there.width; ++i) sums[n].values[i] += values[i] * weight;
-                sums[n].weight += weight;
-                sums[n].variance += square(weight) * variance;
-            }
-        });
-        for (size_t n = 0; n < layers.size(); ++n) {
-            if (sums[n].weight == 0) continue;
-            Shading::Layer& layer = layers[n];
-            layer.level[own.facet] = 0;
-            for (int i = 0; i < layer.width; ++i) {
-                const Vec3 mean = sums[n].values[i] / sums[n].weight;
-                layer.values[size_t{own.facet} * layer.width + i] = mean;
-                layer.level[own.facet] += luminance(mean) / layer.width;
-            }
-            layer.variance[own.facet] = sums[n].variance / square(sums[n].weight);
+    change_parts(shading, [&](const Facet& facet, std::span<Part> parts) {
+        std::array<Part, Shading::most_parts> sums;
+        std::array<float, Shading::most_parts> totals{};
+        for_each_neighbour(
+            shading, map, facet, spacing_px, [&](const Facet&, std::span<const Part> others, float closeness) {
+                for (size_t n = 0; n < parts.size(); ++n) {
+                    const float difference = luminance(parts[n].radiance - others[n].radiance);
+                    const float allowed = square(agreement) * (parts[n].variance + others[n].variance) + 1e-37F;
+                    const float weight = closeness * fade(square(difference) / allowed);
+                    sums[n].radiance += others[n].radiance * weight;
+                    sums[n].variance += others[n].variance * square(weight);
+                    totals[n] += weight;
+                }
+            });
+        for (size_t n = 0; n < parts.size(); ++n) {
+            if (totals[n] > 0) parts[n] = {sums[n].radiance / totals[n], sums[n].variance / square(totals[n])};
         }
     });
 }

@@ -54,7 +54,6 @@ public:
           nodes_(rig.grid),
           lookout_(rig) {
         row_.step = step_;
-        row_.layers[Shading::gloss].width = nodes_.count();
     }
 
     Shading::Row shade(int y, RandomKey key) && {
@@ -103,16 +102,16 @@ private:
         sights_.resize(kept);
     }
 
-    /// The corners find every broad occluder, and a view at random for each sight finds the thin ones.
+    /// The corners find every broad occluder, and as many views at random find the small and the thin ones.
     bool is_in_plain_view(std::span<const Sight> sights, Random& random) {
         if (rig_.grid.count() == 1) return true;
         if (key_index_ > 0) return false;
         questions_.clear();
         for (const int corner : keys_.subspan(1)) {
             for (const Sight& sight : sights) questions_.push_back({&sight, corner});
+            for (const Sight& sight : sights)
+                questions_.push_back({&sight, static_cast<int>(random.below(rig_.grid.count()))});
         }
-        for (const Sight& sight : sights)
-            questions_.push_back({&sight, static_cast<int>(random.below(rig_.grid.count()))});
         return std::ranges::count(lookout_.find_hidden(questions_), 1) == 0;
     }
 
@@ -150,8 +149,10 @@ private:
         if (first.point) facet.normal = normalized(facet.normal);
         const int paths = std::max<int>(1, std::lround(paths_per_pixel_ * share / Shading::rays_per_pixel));
         facet.paths = paths;
+        facet.first_part = row_.parts.size();
+        append_facet_light(rig_.scenery, lamps_, nodes_, sights, step_, paths, key, row_.parts);
+        facet.part_count = row_.parts.size() - facet.first_part;
         row_.facets.push_back(facet);
-        append_facet_light(rig_.scenery, lamps_, nodes_, sights, step_, paths, key, row_.layers);
     }
 
     const Rig& rig_;

@@ -19,7 +19,7 @@ struct Shading {
 
     /// The spots of one pixel that lie on one surface, and so share their lighting.
     struct Facet {
-        uint32_t first_spot = 0, spot_count = 0;
+        uint32_t first_spot = 0, spot_count = 0, first_part = 0, part_count = 0;
         Vec2 centre_px;
         Vec3 position, normal;
         float pixel_m = 0;    ///< the width of a pixel there
@@ -30,15 +30,15 @@ struct Shading {
         Vec3 glow;
     };
 
-    /// Radiance that is estimated from paths: `width` values for each facet.
-    struct Layer {
-        int width = 1;
-        std::vector<Vec3> values;
-        std::vector<float> level;     ///< each facet's mean luminance
-        std::vector<float> variance;  ///< of that
+    /// A part of a facet's radiance, as its paths estimate it.
+    struct Part {
+        Vec3 radiance;
+        float variance = 0;  ///< of its luminance
     };
-    /// Each has its own noise and its own detail. The first two are for a white base.
-    enum LayerName { lamp_light, bounced_light, gloss, layer_count };
+    /// Each part has its own noise and its own detail. The first two are for a white base; each gloss node has one
+    /// more.
+    enum PartName { lamp_light, bounced_light, first_gloss };
+    static constexpr int most_parts = first_gloss + GlossNodes::most;
 
     /// From one row of one view's pixels.
     struct Row {
@@ -46,7 +46,11 @@ struct Shading {
         std::vector<Spot> spots;
         std::vector<Facet> facets;
         std::vector<ViewSet> view_sets;
-        std::array<Layer, layer_count> layers;
+        std::vector<Part> parts;
+
+        std::span<const Part> parts_of(const Facet& facet) const {
+            return {&parts[facet.first_part], facet.part_count};
+        }
     };
 
     std::vector<Row> rows;

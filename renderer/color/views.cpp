@@ -30,14 +30,15 @@ Image<Catch> splat(const Rig& rig, const Shading& shading, int view, const Image
     }
     Image<Catch> film(width + 2, height + 2);
     for (const Shading::Row& row : shading.rows) {
-        for (size_t index = 0; index < row.facets.size(); ++index) {
-            const Shading::Facet& facet = row.facets[index];
-            const Vec3 light = facet.kind == 0 ? Vec3{1, 1, 1}
-                                               : row.layers[Shading::lamp_light].values[index] +
-                                                     row.layers[Shading::bounced_light].values[index];
+        for (const Shading::Facet& facet : row.facets) {
+            const std::span<const Shading::Part> parts = row.parts_of(facet);
+            const Vec3 light = facet.kind == 0
+                                   ? Vec3{1, 1, 1}
+                                   : parts[Shading::lamp_light].radiance + parts[Shading::bounced_light].radiance;
             Vec3 rest = facet.glow;
-            for (const auto& [node, weight] : blend)
-                rest += row.layers[Shading::gloss].values[index * nodes.count() + node] * weight;
+            if (parts.size() > Shading::first_gloss) {
+                for (const auto& [node, weight] : blend) rest += parts[Shading::first_gloss + node].radiance * weight;
+            }
             // A surface that is nearly edge on where it was sampled has too few spots to stand for much more.
             const float area = std::clamp(
                 1 + facet.stretch.x * (step.x - row.step.x) + facet.stretch.y * (step.y - row.step.y), 0.0F, 2.0F);

@@ -8,6 +8,8 @@ from selenium.webdriver.common.by import By
 from selenium.webdriver.common.keys import Keys
 from selenium.webdriver.support.ui import WebDriverWait
 
+import studio
+
 
 class Page:
     def __init__(self, browser, url):
@@ -82,3 +84,16 @@ def test_the_page_asks_for_the_token_and_shows_names_as_text(browser, serve, tra
     page.find("#token").send_keys("a-secret-of-the-tests", Keys.ENTER)
     page.wait_for_start()
     assert page.find("[name=view] option").text == "<img src=x>"
+
+
+def test_a_light_field_camera_shows_views_and_disparity(browser, cli, serve, tmp_path):
+    lens = {"size": [60, 48], "fov_x_deg": 70}
+    camera = studio.save(tmp_path / "array.yaml", {"extends": "hci", "lens": lens, "views": {"grid": [3, 5]}})
+    cli("render", studio.save(tmp_path / "room.yaml", studio.room()), "--camera", camera, "-o", tmp_path / "a.h5")
+    page = Page(browser, serve(source=tmp_path / "a.h5", camera=camera).url)
+    page.wait_until(lambda: not page.find("#flight").is_displayed())
+    assert len(browser.find_elements(By.CSS_SELECTOR, "#channels canvas")) == 5
+    page.changes("#channels", lambda: page.find("[name=texture]").send_keys(Keys.END))
+    browser.save_screenshot(tmp_path / "explorer.png")
+    assert page.find("#decoded figcaption").text == "Decoded disparity, px"
+    assert page.find("#problem").text == ""

@@ -27,16 +27,23 @@ function palette(stops) {
   });
 }
 
-/** Fills a figure's canvas, and its colour bar if it has one. NaN is drawn as missing. */
-export function drawMap(figure, values, [height, width], stops, [low, high]) {
-  const colours = palette(stops);
+function fillCanvas(figure, [height, width], colourAt) {
   const picture = new ImageData(width, height);
   picture.data.fill(255);
-  values.forEach((value, pixel) => {
-    const shade = Math.round(255 * Math.min(Math.max((value - low) / (high - low), 0), 1));
-    picture.data.set(colours[shade] ?? missing, 4 * pixel);
-  });
+  for (let pixel = 0; pixel < width * height; ++pixel) picture.data.set(colourAt(pixel), 4 * pixel);
   Object.assign(figure.querySelector("canvas"), { width, height }).getContext("2d").putImageData(picture, 0, 0);
+}
+
+/** From three bytes for each pixel. */
+export function drawPicture(figure, bytes, shape) {
+  fillCanvas(figure, shape, (pixel) => bytes.subarray(3 * pixel, 3 * pixel + 3));
+}
+
+/** Fills a figure's canvas, and its colour bar if it has one. NaN is drawn as missing. */
+export function drawMap(figure, values, shape, stops, [low, high]) {
+  const colours = palette(stops);
+  const shadeOf = (value) => Math.round(255 * Math.min(Math.max((value - low) / (high - low), 0), 1));
+  fillCanvas(figure, shape, (pixel) => colours[shadeOf(values[pixel])] ?? missing);
 
   const bar = figure.querySelector(".bar");
   if (!bar) return;

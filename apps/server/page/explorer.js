@@ -1,6 +1,6 @@
 // Asks the server for what the controls describe, and shows it.
 
-import { diverging, drawMap, drawResponse, evenAboutZero, grey, limitsOf, sequential } from "./drawing.js";
+import { diverging, drawMap, drawPicture, drawResponse, evenAboutZero, grey, limitsOf, sequential } from "./drawing.js";
 
 const arrayKinds = { F32: Float32Array, I16: Int16Array, U8: Uint8Array };
 const mostChannelsShown = 12;
@@ -66,19 +66,44 @@ function showChannels({ raw, frequency_hz, phase_rad }) {
   byId("channels").replaceChildren(...figures);
 }
 
+function showViews({ values, shape: [count, height, width] }) {
+  const figures = Array.from({ length: count }, (_, column) => {
+    const figure = byId("true").cloneNode(true);
+    figure.removeAttribute("id");
+    figure.querySelector(".bar").remove();
+    caption(figure, `Middle row, view ${column}`);
+    drawPicture(figure, values.subarray(3 * column * height * width), [height, width]);
+    return figure;
+  });
+  byId("channels").replaceChildren(...figures);
+}
+
+function compare(truth, decoded, shape, name, errorUnit, errorScale) {
+  const error = decoded.map((value, pixel) => errorScale * (value - truth[pixel]));
+  const limits = limitsOf(truth.some(Number.isFinite) ? truth : decoded);
+  drawMap(byId("true"), truth, shape, sequential, limits);
+  drawMap(byId("decoded"), decoded, shape, sequential, limits);
+  drawMap(byId("error"), error, shape, diverging, evenAboutZero(limitsOf(error, 0.03)));
+  caption(byId("true"), `True ${name}`);
+  caption(byId("decoded"), `Decoded ${name}`);
+  caption(byId("error"), `Decoded less true, ${errorUnit}`);
+}
+
 const showFrame = latestOnly(async () => {
   const frame = await getTensors("explorer/frame", new FormData(form));
-  const [trueM, decodedM] = [frame.z_m, frame.decoded_z_m].map(({ values }) => values.map((z) => z || NaN));
-  const errorMm = decodedM.map((z, pixel) => 1000 * (z - trueM[pixel]));
-  const limits = limitsOf(trueM);
-  drawMap(byId("true"), trueM, frame.z_m.shape, sequential, limits);
-  drawMap(byId("decoded"), decodedM, frame.z_m.shape, sequential, limits);
-  drawMap(byId("error"), errorMm, frame.z_m.shape, diverging, evenAboutZero(limitsOf(errorMm, 0.03)));
-  showChannels(frame);
+  if (frame.views) {
+    const truth = frame.disparity_px.values.map((disparity, pixel) => (frame.valid.values[pixel] ? disparity : NaN));
+    compare(truth, frame.decoded_disparity_px.values, frame.valid.shape, "disparity, px", "px", 1);
+    showViews(frame.views);
+  } else {
+    const [trueM, decodedM] = [frame.z_m, frame.decoded_z_m].map(({ values }) => values.map((z) => z || NaN));
+    compare(trueM, decodedM, frame.z_m.shape, "z, m", "mm", 1000);
+    showChannels(frame);
+  }
 });
 
 function showMoment() {
-  if (!flight) return;
+  if (!flight?.slices) return;
   const [, height, width] = flight.slices.shape;
   const [startM, stepM] = flight.start_and_step_m.values;
   const slice = byId("moment").valueAsNumber;
@@ -90,6 +115,8 @@ function showMoment() {
 
 const showFlight = latestOnly(async () => {
   flight = await getTensors("explorer/flight", { view: form.view.value });
+  byId("flight").hidden = byId("response").hidden = !flight.slices;
+  if (!flight.slices) return;
   Object.assign(byId("moment"), { max: flight.slices.shape[0] - 1, value: flight.slices.shape[0] >> 2 });
   showMoment();
 });
@@ -124,7 +151,7 @@ form.addEventListener("input", ({ target }) => {
 byId("token").addEventListener("change", () => start());
 byId("moment").addEventListener("input", showMoment);
 document.querySelector("main").addEventListener("click", ({ target, offsetX, offsetY }) => {
-  if (!(target instanceof HTMLCanvasElement)) return;
+  if (!(target instanceof HTMLCanvasElement) || !flight?.slices) return;
   const place = (offset, shown, size) => Math.min(Math.floor((Math.max(offset, 0) / shown) * size), size - 1);
   const pixel = { x: place(offsetX, target.clientWidth, target.width), y: place(offsetY, target.clientHeight, target.height) };
   // The flight is shown as it was rendered, and all else through the camera's lens.
