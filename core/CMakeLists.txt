@@ -14,6 +14,7 @@ add_library(echolux_core STATIC
     hdf5_chunks.cpp
     hdf5_file.cpp
     histogram.cpp
+    image.cpp
     lens.cpp
     light_field.cpp
     light_field_file.cpp

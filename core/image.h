@@ -3,9 +3,13 @@
 #include <cstddef>
 #include <memory>
 #include <span>
+#include <type_traits>
 #include <vector>
 
 namespace echolux {
+
+/// Faulting a large array in 4 KB at a time takes longer than filling it.
+void prefer_huge_pages(void* memory, size_t bytes);
 
 /// Leaves new numbers unset, so that an image about to be overwritten is not cleared first.
 template <typename T>
@@ -13,9 +17,14 @@ struct UnsetAllocator : std::allocator<T> {
     UnsetAllocator() = default;
     template <typename U>
     explicit UnsetAllocator(const UnsetAllocator<U>& /*other*/) {}
+    T* allocate(size_t count) {
+        T* memory = std::allocator<T>::allocate(count);
+        prefer_huge_pages(memory, count * sizeof(T));
+        return memory;
+    }
     template <typename U>
     void construct(U* place) {
-        ::new (place) U;
+        if constexpr (!std::is_trivially_copyable_v<U>) ::new (place) U;
     }
 };
 

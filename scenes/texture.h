@@ -6,16 +6,10 @@
 #include <memory>
 #include <string>
 
-#include "core/geometry.h"
+#include "core/colour.h"
 #include "core/image.h"
 
 namespace echolux {
-
-constexpr float luminance(Vec3 rgb) { return dot(rgb, Vec3{0.2126F, 0.7152F, 0.0722F}); }
-
-inline float linear_from_srgb(float value) {
-    return value <= 0.04045F ? value / 12.92F : std::pow((value + 0.055F) / 1.055F, 2.4F);
-}
 
 /// A repeating picture on a surface. (0, 0) is its bottom left corner, and (1, 1) its top right.
 class Texture : public std::enable_shared_from_this<Texture> {

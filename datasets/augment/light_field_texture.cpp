@@ -1,37 +1,46 @@
 #include "datasets/augment/light_field_texture.h"
 
-#include "datasets/views/pixel_rays.h"
+#include <tuple>
 
 namespace echolux {
+namespace {
+
+/// That of the tent under which the renderer averages. Finer patterns would alias, differently in each view.
+constexpr double pixel_width_px = 2;
+
+}  // namespace
 
 LightFieldTexture::LightFieldTexture(const LightField& field, const Framing& framing, const Truth& truth,
                                      const TextureOptions& options, RandomKey key)
     : field_(field), framing_(framing), truth_(truth), wardrobe_(Wardrobe::draw(options, truth, key)) {}
 
 Image<float> LightFieldTexture::albedo_scale(int plane, Vec2 step) const {
-    // A view's pixel at depth z shows the point that the centre's does, moved by the camera's offset times 1 - z /
-    // focus.
     const Lens& lens = truth_.lens;
     const ViewGrid& grid = field_.views.grid;
-    const Vec3d offset_m = Vec3d{step.x, step.y * lens.fx_px / lens.fy_px, 0} * grid.baseline_m;
-    const Transform camera_from_view{.z_axis = Vec3d{0, 0, 1} - offset_m / grid.focus_m, .origin = offset_m};
-    std::vector<Coat> coats = wardrobe_.coats;
-    for (Coat& coat : coats) coat.texels_from_camera = coat.texels_from_camera * camera_from_view;
-
-    Labels labels{.range_m = framing_.apply(field_.z_m.plane(plane)),
+    const Image<float> z_m = framing_.apply(field_.z_m.plane(plane));
+    const auto normals = framing_.apply(field_.normal.plane(plane));
+    // Each point is painted as the centre view would see it, so that all views agree on its level of detail too.
+    PixelRays rays{Image<float>::unset(lens.width, lens.height, 3)};
+    Labels labels{.range_m = Image<float>::unset(lens.width, lens.height),
                   .normal = Image<Vec3>::unset(lens.width, lens.height),
                   .albedo = {lens.width, lens.height},
                   .object = framing_.apply(field_.object.plane(plane))};
-    const auto normals = framing_.apply(field_.normal.plane(plane));
-    const auto rays = pixel_rays(lens);
-    const Vec3 shear = (offset_m / grid.focus_m).as<float>();
-    for (size_t pixel = 0; pixel < lens.pixel_count(); ++pixel) {
-        const Vec3 normal =
-            framing_.mirror(Vector3<int8_t>{normals[pixel][0], normals[pixel][1], normals[pixel][2]}.as<float>() / 127);
-        labels.normal[pixel] = normal + shear * normal.z;  // which the coats' frames take back to the true one
-        labels.range_m[pixel] /= rays->planes.plane(2)[pixel];
+    for (int y = 0; y < lens.height; ++y) {
+        for (int x = 0; x < lens.width; ++x) {
+            const float z = z_m.at(x, y) > 0 ? z_m.at(x, y) : 1;
+            const double disparity_px = grid.disparity_px(z, lens.fx_px);
+            const Vec3 towards = Vec3d{(x + disparity_px * step.x - lens.cx_px) / lens.fx_px,
+                                       (y + disparity_px * step.y - lens.cy_px) / lens.fy_px, 1}
+                                     .as<float>();
+            const Vec3 ray = normalized(towards);
+            std::tie(rays.planes.at(x, y, 0), rays.planes.at(x, y, 1), rays.planes.at(x, y, 2)) =
+                std::tie(ray.x, ray.y, ray.z);
+            labels.range_m.at(x, y) = z * length(towards);
+            const auto [right, down, ahead] = normals.at(x, y);
+            labels.normal.at(x, y) = framing_.mirror(Vector3<int8_t>{right, down, ahead}.as<float>() / 127);
+        }
     }
-    return paint(lens, labels, {}, coats);
+    return paint({rays, labels, pixel_width_px / lens.fx_px}, {}, wardrobe_.coats);
 }
 
 void LightFieldTexture::apply(int plane, Vec2 step, std::span<Vec3> pixels) const {

@@ -33,10 +33,7 @@ HWY_INLINE V look_up(D d, const Tile& tile, V u, V v, V footprint_texels) {
     return between(between(byte(0), byte(8), x), between(byte(16), byte(24), x), y);
 }
 
-struct Painter {
-    const Lens& lens;
-    const Labels& labels;
-    const PixelRays& rays;
+struct Painter : Subject {
     std::span<const Coat> coats;
     std::vector<LaneTransform> texels_from_camera;
 
@@ -54,7 +51,7 @@ struct Painter {
         const auto faces_x = hn::Gt(hn::Abs(facing.x), hn::Max(hn::Abs(facing.y), hn::Abs(facing.z)));
         const auto faces_y = hn::AndNot(faces_x, hn::Gt(hn::Abs(facing.y), hn::Abs(facing.z)));
         const auto slant = hn::Max(hn::Abs(normal.dot(ray)), hn::Set(d, 0.2F));
-        const float texels_per_px_m = 1.4F * length(frame.rows[0]) / lens.fx_px;  // 1.4 rounds the level
+        const float texels_per_px_m = 1.4F * length(frame.rows[0]) * footprint_rad;  // 1.4 rounds the level
         const auto shade =
             look_up(d, *coat.tile, hn::IfThenElse(faces_x, at.z, at.x), hn::IfThenElse(faces_y, at.z, at.y),
                     hn::Div(hn::Mul(range_m, hn::Set(d, texels_per_px_m)), slant));
@@ -62,7 +59,7 @@ struct Painter {
     }
 
     void paint_row(int y, const float* diffuse_share, float* gain) const {
-        for_each_vector(lens.width, [&](auto d, int x) HWY_ATTR {
+        for_each_vector(labels.range_m.width(), [&](auto d, int x) HWY_ATTR {
             const hn::RebindToSigned<decltype(d)> di;
             const auto one = hn::Set(d, 1);
             const auto objects = stream(di, reinterpret_cast<const int32_t*>(labels.object.row(y)) + x);
@@ -78,13 +75,11 @@ struct Painter {
     }
 };
 
-Image<float> paint_view(const Lens& lens, const Labels& labels, const Image<float>& diffuse_share,
-                        std::span<const Coat> coats) {
-    const auto rays = pixel_rays(lens);
-    Painter painter{lens, labels, *rays, coats};
+Image<float> paint_view(const Subject& subject, const Image<float>& diffuse_share, std::span<const Coat> coats) {
+    Painter painter{subject, coats};
     for (const Coat& coat : coats) painter.texels_from_camera.emplace_back(coat.texels_from_camera);
-    auto gain = Image<float>::unset(lens.width, lens.height);
-    parallel_for(lens.height, [&](int y) {
+    auto gain = Image<float>::unset(subject.labels.range_m.width(), subject.labels.range_m.height());
+    parallel_for(gain.height(), [&](int y) {
         painter.paint_row(y, diffuse_share.empty() ? nullptr : diffuse_share.row(y), gain.row(y));
     });
     return gain;
@@ -99,9 +94,8 @@ namespace echolux {
 
 HWY_EXPORT(paint_view);
 
-Image<float> paint(const Lens& lens, const Labels& labels, const Image<float>& diffuse_share,
-                   std::span<const Coat> coats) {
-    return HWY_DYNAMIC_DISPATCH(paint_view)(lens, labels, diffuse_share, coats);
+Image<float> paint(const Subject& subject, const Image<float>& diffuse_share, std::span<const Coat> coats) {
+    return HWY_DYNAMIC_DISPATCH(paint_view)(subject, diffuse_share, coats);
 }
 
 }  // namespace echolux

@@ -3,6 +3,7 @@
 #include <span>
 
 #include "datasets/augment/tiles.h"
+#include "datasets/views/pixel_rays.h"
 #include "datasets/views/prepared_view.h"
 
 namespace echolux {
@@ -22,9 +23,15 @@ struct Wardrobe {
     std::vector<Coat> coats;  ///< object n wears `coats[n]`
 };
 
+/// What a picture shows: each pixel's point lies at its range along its ray.
+struct Subject {
+    const PixelRays& rays;
+    const Labels& labels;
+    double footprint_rad;  ///< over which a pixel averages
+};
+
 /// The factor on each pixel's light, of which the albedo scales `diffuse_share`, or all if that is empty. No albedo is
 /// raised past 1.
-Image<float> paint(const Lens& lens, const Labels& labels, const Image<float>& diffuse_share,
-                   std::span<const Coat> coats);
+Image<float> paint(const Subject& subject, const Image<float>& diffuse_share, std::span<const Coat> coats);
 
 }  // namespace echolux

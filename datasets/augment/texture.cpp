@@ -73,8 +73,8 @@ Wardrobe Wardrobe::draw(const TextureOptions& options, const Truth& truth, Rando
 }
 
 Retexture::Retexture(const PreparedView& view, const TextureOptions& options, RandomKey key) {
-    gain =
-        paint(view.truth.lens, view.truth.labels, view.diffuse_share, Wardrobe::draw(options, view.truth, key).coats);
+    gain = paint({*pixel_rays(view.truth.lens), view.truth.labels, 1 / view.truth.lens.fx_px}, view.diffuse_share,
+                 Wardrobe::draw(options, view.truth, key).coats);
     scene_scale = mean_scale(view, gain);
     // Later light met two other surfaces or more, but what modulation it keeps is mostly from just two.
     layer_weights = {1, scene_scale, square(scene_scale)};

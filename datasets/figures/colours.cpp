@@ -16,11 +16,6 @@ constexpr Colour line_colours[] = {{0, 0.45F, 0.7F},   {0.85F, 0.37F, 0},     {0
 
 }  // namespace
 
-float srgb_from_linear(float value) {
-    if (value >= 1) return 1;
-    return value > 0.0031308F ? 1.055F * std::pow(value, 1 / 2.4F) - 0.055F : std::max(0.0F, 12.92F * value);
-}
-
 Colour colour_at(ColourMap map, double fraction) {
     const std::span<const Colour> maps[] = {grey_stops, sequential_stops, diverging_stops};
     const std::span<const Colour> stops = maps[static_cast<size_t>(map)];

@@ -2,15 +2,12 @@
 
 #include <span>
 
-#include "core/geometry.h"
+#include "core/colour.h"
 
 namespace echolux {
 
 /// Red, green and blue as a screen shows them, from 0 to 1.
 using Colour = Vec3;
-
-/// Clipped to what a screen can show.
-float srgb_from_linear(float value);
 
 enum class ColourMap {
     grey,
