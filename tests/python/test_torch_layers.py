@@ -47,7 +47,7 @@ def assert_decodes_alike(depth, expected_m):
     """Rounding may tip a test or a choice of wrap that is all but tied: at most one pixel in 2000."""
     found_m = (depth.z_m * depth.valid).cpu()
     assert (expected_m > 0).float().mean() > 0.1
-    assert ((found_m - expected_m).abs() > 1e-4).float().mean() <= 5e-4
+    assert ((found_m - expected_m).abs() > 1e-5).float().mean() <= 5e-4
 
 
 @pytest.mark.parametrize("device", DEVICES)
@@ -203,6 +203,8 @@ def test_layers_keep_to_their_device_and_precision():
         (lambda: LF2("kinect2")(torch.zeros(424, 512, 9)), r"expected \[..., 9, row"),
         (lambda: LF2("kinect2")(torch.zeros(9, 8, 8)), "drawn_framing"),
         (lambda: LF2("kinect2")(torch.zeros(9, 8, 8), torch.tensor([510, 0, 0, 0])), "outside"),
+        (lambda: LF2("kinect2").half()(torch.zeros(9, 8, 8)), "autocast"),
+        (lambda: LearnableCamera(limited()).bfloat16()(torch.zeros(31, 2, 2)), "autocast"),
         (lambda: LearnableCamera("sinusoid"), "bandwidth_hz"),
         (lambda: LearnableCamera("kinect2"), "one frequency"),
         (lambda: LearnableCamera(limited(sensor="none")), "shot noise"),

@@ -20,6 +20,11 @@ class Depth(NamedTuple):
     path_m: Tensor
 
 
+def require_full_precision(constants: Tensor) -> None:
+    if constants.element_size() < 4:
+        raise _core.InputError(f"in {constants.dtype} this layer would be centimetres off; use autocast, not a cast")
+
+
 class Decoder(torch.nn.Module):
     """What the decoders share: from raw frames to phasors, and from paths to z.
 
@@ -51,7 +56,8 @@ class Decoder(torch.nn.Module):
         """Real and imaginary parts, as [..., frequency, row, column]. A frequency with a saturated channel has 0."""
         if raw.ndim < 3 or raw.shape[-3] != self._channels:
             raise _core.InputError(f"expected [..., {self._channels}, row, column], but found {list(raw.shape)}")
-        raw = raw.to(torch.promote_types(raw.dtype, torch.float32))  # half precision would cost millimetres
+        require_full_precision(self.geometry)
+        raw = raw.to(torch.promote_types(raw.dtype, torch.float32))
         saturated = self.is_saturated(raw)
         levels = torch.where(saturated, 0, raw - self._constants["levels_dn"][0]).unbind(-3)
         real, imaginary = [], []

@@ -11,6 +11,7 @@ from torch import Tensor
 from echolux import _core
 from echolux._arguments import Settings
 from echolux.camera import Camera, as_camera
+from echolux.torch.decoder import require_full_precision
 
 MOST_HARMONICS = 127  # the response has two channels for each, and a camera has at most 256
 NEGLIGIBLE = 1e-4  # what the bandwidth leaves of the first harmonic that is dropped
@@ -116,7 +117,7 @@ class LearnableCamera(torch.nn.Module):
         limits = {key: self._constants[key] for key in ("bandwidth_hz", "peak_to_mean_limit")}
         code = {"type": "waveforms", "light": self.light, "demodulation": self.demodulation}
         code |= {key: limit for key, limit in limits.items() if math.isfinite(limit)}
-        return self._base.changed({"phases": len(self.demodulation_logits), "code": code})
+        return self._base.changed({"description": "A learned code.", "phases": len(self._base.channels), "code": code})
 
     def response_of(self, path_m: Tensor, radiance: Tensor | float = 1, ambient: Tensor | float = 0) -> Tensor:
         """The response of pixels [..., row, column] with one return each. Both radiances are in W/m^2/sr."""
@@ -171,6 +172,7 @@ class LearnableCamera(torch.nn.Module):
 
     def _mixing(self) -> Tensor:
         """[channel, plane of a response]: the Fourier series of each channel's correlation of f and g."""
+        require_full_precision(self.spectrum)
         demodulation = self.demodulation
         f_cos, f_sin = _product(self.light, self.spectrum).chunk(2)
         g_cos, g_sin = _product(demodulation, self.spectrum).chunk(2, 1)
