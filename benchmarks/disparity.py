@@ -41,7 +41,9 @@ def scipy_stack(views: NDArray[Any], disparities_px: NDArray[Any], threads: int)
     padding = (0, 0), (0, 0), (margin, rows - height - margin), (margin, columns - width - margin)
 
     def ramps(frequencies: NDArray[Any]) -> NDArray[Any]:
-        return np.exp(-2j * np.pi * frequencies[:, None, None] * disparities_px[:, None] * STEPS).astype(np.complex64)
+        return np.asarray(
+            np.exp(-2j * np.pi * frequencies[:, None, None] * disparities_px[:, None] * STEPS), np.complex64
+        )
 
     down, right = ramps(fft.fftfreq(rows)) / 81, ramps(fft.rfftfreq(columns))
     total = np.zeros((3, rows, len(disparities_px), len(right)), np.complex64)

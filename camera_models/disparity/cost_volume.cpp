@@ -9,6 +9,7 @@ namespace echolux {
 namespace {
 
 constexpr int block_px = 8;
+constexpr size_t max_volume_cells = size_t{1} << 30;
 
 /// Moves pictures of interleaved colours by less than a pixel, into planes. It softens them, or else plain surfaces
 /// would match best at whole pixels, where nothing rings.
@@ -128,6 +129,12 @@ Image<float> Matcher::encoded(std::span<const int> views) const {
 
 std::vector<Image<float>> Matcher::costs(std::span<const int> views, LabelRange labels,
                                          std::span<const CostWeights> blends) const {
+    if (labels.count * guide_.pixel_count() > max_volume_cells) {
+        reject(
+            "{} disparities at {}x{} pixels are too many; give the decoder a narrower disparity_px or fewer "
+            "labels_per_px",
+            labels.count, views_.width, views_.height);
+    }
     const float tolerance = std::max(0.008F, 4 * noise_);
     const int width = guide_.width(), height = guide_.height();
     Search search{labels, tolerance, {}, Image<float>(description_size(width), height)};

@@ -1,16 +1,16 @@
 #include "camera_models/disparity/disparity.h"
 
+#include <fmt/core.h>
+
 #include "camera_models/disparity/cost_volume.h"
 #include "camera_models/disparity/costs.h"
 #include "camera_models/disparity/filters.h"
-#include "core/error.h"
 #include "core/parallel.h"
 
 namespace echolux {
 namespace {
 
-constexpr int max_found_disparity_px = 16;
-constexpr size_t max_volume_cells = size_t{1} << 31;
+constexpr int max_found_disparity_px = 32;
 
 /// The least cost's disparity under `a` and `b` blended, and in a second plane how far below the mean that cost is.
 Image<float> winners(const Image<float>& a, const Image<float>& b, float share_of_b, LabelRange labels) {
@@ -54,7 +54,7 @@ private:
 
 /// The nearest eight views, searched in half pixels, show what range the confident pixels span.
 DisparityRange measure_range(const ViewsRef& views, const Matcher& matcher) {
-    const int limit_px = std::clamp(std::max(views.width, views.height) / 8, 2, max_found_disparity_px);
+    const int limit_px = std::clamp(std::max(views.width, views.height) / 12, 4, max_found_disparity_px);
     const LabelRange labels{2, -2 * limit_px, 4 * limit_px + 1};
     std::vector<int> nearest;
     for (int group = 0; group < matching_groups; ++group)
@@ -92,13 +92,7 @@ LabelRange choose_labels(const ViewsRef& views, const Matcher& matcher, const Ma
     const int per_px = options.labels_per_px > 0 ? options.labels_per_px : suited;
     // One more at each end, for the fit.
     const int first = static_cast<int>(std::floor(range.low_px * per_px)) - 1;
-    const LabelRange labels{per_px, first, static_cast<int>(std::ceil(range.high_px * per_px)) + 2 - first};
-    if (labels.count * matcher.guide().pixel_count() > max_volume_cells) {
-        reject(
-            "{} disparities at {}x{} pixels are too many; narrow the decoder's disparity_px or lower its labels_per_px",
-            labels.count, views.width, views.height);
-    }
-    return labels;
+    return {per_px, first, static_cast<int>(std::ceil(range.high_px * per_px)) + 2 - first};
 }
 
 // The noisier the views, the wider the two filters, and the larger a step in the guide must be to count as an edge.
