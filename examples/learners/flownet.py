@@ -1,6 +1,5 @@
 """FlowNet (Dosovitskiy et al.): optical flow, in its simple form and with a correlation layer."""
 
-from collections.abc import Callable
 from typing import Any
 
 import cv2
@@ -18,8 +17,8 @@ from common.job import Job, Result
 from common.networks import Decoder, Encoder, UNet, resized
 from common.pictures import Panel, grid, spread
 
-REACH = 3  # of the correlation, in steps of 4 pixels
-CROP_PX, SHIFT_PX = 64, 2
+REACH = 2  # of the correlation, in steps of 4 pixels
+CROP_PX, SHIFT_PX = 88, 2
 
 
 def correlate(first: Tensor, second: Tensor) -> Tensor:
@@ -44,7 +43,8 @@ class FlowNetCorr(nn.Module):
     def forward(self, pairs: Tensor) -> Tensor:
         fine, coarse = self.describe(torch.cat([pairs[:, :3], pairs[:, 3:]]))
         first, second = coarse.chunk(2)
-        compared = self.compare(torch.cat([4 * correlate(first, second), first], 1))
+        cosines = correlate(first, second)
+        compared = self.compare(torch.cat([10 * (cosines - cosines.mean(1, keepdim=True)), first], 1))
         return resized(self.decoder([fine[: len(pairs)], *compared]), pairs)
 
 
@@ -89,13 +89,19 @@ def learn(job: Job, name: str, network: nn.Module, train: Batch, test: Batch) ->
     def loss(batch: Batch) -> Tensor:
         return end_point_error(flow_px(batch), batch)
 
-    job.fit(name, network, lambda: augmented(train, job.batch(8)), loss, steps=3000, learning_rate=4e-3, share=0.5)
+    job.fit(name, network, lambda: augmented(train, job.batch(8)), loss, steps=2500, learning_rate=4e-3, share=0.5)
     return job.predict(flow_px, test)
 
 
-def classical(method: Callable[[Any, Any, None], Any], test: Batch) -> Tensor:
+def dense_inverse_search(test: Batch) -> Tensor:
+    """OpenCV's, with more smoothing than its presets have, which helps on bare walls."""
+    search = cv2.DISOpticalFlow.create(cv2.DISOPTICAL_FLOW_PRESET_MEDIUM)
+    search.setFinestScale(0)
+    search.setPatchSize(16)
+    search.setVariationalRefinementAlpha(100)
+    search.setVariationalRefinementIterations(50)
     greys = (255 * test["pair"].mean(2)).byte().numpy()
-    return torch.from_numpy(np.stack([method(first, second, None) for first, second in greys])).movedim(-1, 1)
+    return torch.from_numpy(np.stack([search.calc(first, second, None) for first, second in greys])).movedim(-1, 1)
 
 
 def coloured(flow_px: Tensor, most_px: float) -> Any:
@@ -106,11 +112,9 @@ def coloured(flow_px: Tensor, most_px: float) -> Any:
 
 def run(job: Job) -> Result:
     train, test = read(job, "train"), read(job, job.split)
-    widths = [job.width(width) for width in (16, 32, 64, 96)]
-    dis = cv2.DISOpticalFlow.create(cv2.DISOPTICAL_FLOW_PRESET_MEDIUM)
-    dis.setFinestScale(0)
+    widths = [job.width(width) for width in (16, 32, 48, 64, 96)]
     flows = {
-        "OpenCV DIS": classical(dis.calc, test),
+        "OpenCV DIS": dense_inverse_search(test),
         "FlowNetSimple": learn(job, "simple", UNet(6, 2, widths, stride=2), train, test),
         "FlowNetCorr": learn(job, "correlation", FlowNetCorr(widths), train, test),
     }

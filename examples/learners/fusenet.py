@@ -6,6 +6,7 @@ The depth encoder's features are added to the colour encoder's at every level. T
 import math
 
 import torch
+from matplotlib import colormaps
 from torch import Tensor, nn
 from torch.nn import functional
 
@@ -18,6 +19,7 @@ from common.pictures import Panel, grid, spread
 from common.planes import normals, points_from
 
 CLASSES = 41  # NYU-40, after 0 for none
+FARTHEST_M = 8  # beyond it, a pixel is wrongly unwrapped
 
 
 class FuseNet(nn.Module):
@@ -44,15 +46,16 @@ def hha(points_m: Tensor, normal: Tensor) -> Tensor:
         axis = torch.linalg.eigh(walls @ walls.T - floors @ floors.T).eigenvectors[:, 0]
         up = axis * (axis @ up).sign()
     rise_m = torch.einsum("i,ihw->hw", up, points_m)
-    lowest_m = rise_m.quantile(0.01)
-    height_m = rise_m - (lowest_m if lowest_m < -0.9 else -1.3)
     angle_rad = torch.einsum("i,ihw->hw", up, normal).clamp(-1, 1).acos()
+    # The very lowest points are wrongly unwrapped ones, so the floor is sought among those that face up.
+    low_m = rise_m[(angle_rad < math.radians(20)) & (rise_m < -0.9)]
+    height_m = rise_m - (low_m.quantile(0.2) if len(low_m) > 20 else -1.3)
     return torch.stack([3 / points_m[2].clamp(min=1) - 1, height_m - 1, angle_rad - 1.5]) * seen
 
 
 def read(job: Job, split: str) -> Batch:
     scenes = data.load(job.folder("fusenet", split), ["rgb", "decoded_z_m", "intrinsics", "nyu40_class"])
-    points_m = points_from(scenes["decoded_z_m"], scenes["intrinsics"])
+    points_m = points_from(scenes["decoded_z_m"] * (scenes["decoded_z_m"] < FARTHEST_M), scenes["intrinsics"])
     normal = normals(points_m)
     return {
         "colour": photographs(scenes["rgb"]),
@@ -80,7 +83,7 @@ def segment(job: Job, name: str, network: nn.Module, fields: list[str], train: B
         by_pixel = logits(batch).movedim(1, -1).flatten(0, 2)
         return functional.cross_entropy(by_pixel, batch["truth"].flatten().long(), weights, ignore_index=0)
 
-    job.fit(name, network, draw, loss, steps=2000, learning_rate=6e-3, share=1 / 3)
+    job.fit(name, network, draw, loss, steps=1500, learning_rate=6e-3, share=1 / 3)
     return job.predict(lambda batch: logits(batch).argmax(1), test)
 
 
@@ -105,7 +108,7 @@ def run(job: Job) -> Result:
         "FuseNet": segment(job, "FuseNet", FuseNet(5, widths), ["depth"], train, test),
     }
     table = {name: score(classes, test["truth"]) for name, classes in found.items()}
-    palette = torch.rand(CLASSES, 3, generator=torch.Generator().manual_seed(1))
+    palette = torch.tensor([(0, 0, 0), *colormaps["tab20"].colors, *colormaps["tab20b"].colors])
     rows = [
         [
             Panel("Colour", test["colour"][index].movedim(0, -1)),

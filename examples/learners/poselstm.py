@@ -24,9 +24,11 @@ class FourWays(nn.Module):
     def __init__(self, width: int) -> None:
         super().__init__()
         self.vertical, self.horizontal = (nn.LSTM(size, width, bidirectional=True) for size in (COLUMNS, ROWS))
+        # Each cell starts as a slow average, which neither forgets the first rows nor saturates.
         for lstm in (self.vertical, self.horizontal):
-            for forget_gate in (lstm.bias_ih_l0, lstm.bias_ih_l0_reverse):
-                nn.init.constant_(forget_gate[width : 2 * width], 3)  # or the first rows fade before they are of use
+            for bias in (lstm.bias_ih_l0, lstm.bias_ih_l0_reverse):
+                nn.init.constant_(bias[:width], -2.5)  # the input gate
+                nn.init.constant_(bias[width : 2 * width], 2.5)  # the forget gate
 
     def forward(self, features: Tensor) -> Tensor:
         matrix = features.view(-1, ROWS, COLUMNS)
@@ -42,8 +44,10 @@ class PoseNetwork(nn.Module):
         super().__init__()
         widths, memory = [job.width(width) for width in (16, 32, 64, 128)], job.width(32)
         self.encoder = Encoder(3, widths, stride=2)
-        head = [FourWays(memory), nn.Linear(4 * memory, 12)] if with_lstms else [nn.Linear(ROWS * COLUMNS, 12)]
-        self.head = nn.Sequential(nn.Linear(widths[-1], ROWS * COLUMNS), nn.ReLU(), *head)
+        reader, size = (FourWays(memory), 4 * memory) if with_lstms else (nn.Identity(), ROWS * COLUMNS)
+        wide = nn.Sequential(nn.Linear(widths[-1], ROWS * COLUMNS), nn.ReLU(), nn.BatchNorm1d(ROWS * COLUMNS))
+        self.head = nn.Sequential(wide, reader, nn.BatchNorm1d(size), nn.Linear(size, 12))
+        nn.init.zeros_(self.head[-1].weight)
 
     def forward(self, images: Tensor) -> Tensor:
         return self.head(self.encoder(4 * images - 2)[-1].float().mean((2, 3))).view(-1, 3, 4)
@@ -83,7 +87,7 @@ def learn(job: Job, name: str, network: nn.Module, train: Batch, test: Batch) ->
     def loss(batch: Batch) -> Tensor:
         return (network(batch["image"]) - batch["pose"]).norm(dim=1).sum(1).mean()
 
-    job.fit(name, network, draw, loss, steps=3000, learning_rate=3e-3, share=0.5)
+    job.fit(name, network, draw, loss, steps=4000, learning_rate=3e-3, share=0.5)
     return job.predict(lambda batch: network(batch["image"]), test)
 
 
