@@ -38,7 +38,7 @@ class Job:
         self.check: bool = options.check
         self.split: str = options.split
         """The split to score on."""
-        self.device = torch.device(options.device or ("cuda" if torch.cuda.is_available() else "cpu"))
+        self.device = _device(options.device or ("cuda" if torch.cuda.is_available() else "cpu"))
         self.output: Path = options.output / "check" if self.check else options.output
         self.stages: dict[str, dict[str, float]] = {}
         self.output.mkdir(parents=True, exist_ok=True)
@@ -160,6 +160,14 @@ class Job:
         while progress < 1:
             yield progress
             progress = (time.monotonic() - began_s) / (60 * self.options.minutes * share)
+
+
+def _device(name: str) -> torch.device:
+    """Tried now, and not after the data has been made."""
+    try:
+        return torch.zeros(1, device=name).device
+    except (AssertionError, RuntimeError) as error:
+        raise echolux.InputError(f"--device {name}: {str(error).splitlines()[0]}") from error
 
 
 def _mean(values: list[float]) -> float:

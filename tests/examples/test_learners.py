@@ -80,6 +80,13 @@ def test_minutes_replace_the_steps(folders):
     assert fit_a_line(["--minutes", "1e-9", *folders])[0]["steps"] == 1
 
 
+@pytest.mark.parametrize("device", ["gpu", "cuda:99"])
+def test_a_missing_device_is_refused_before_any_data_is_made(device, tmp_path):
+    with pytest.raises(echolux.InputError, match=f"--device {device}"):
+        train.main(["tof2net", "--device", device, "--data", str(tmp_path / "data")])
+    assert not (tmp_path / "data").exists()
+
+
 def test_a_changed_recipe_changes_the_data(tmp_path):
     def raw(**changes):
         camera = {"extends": "sinusoid", "lens": {"size": [8, 6], "fov_x_deg": 60}}
