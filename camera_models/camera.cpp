@@ -48,6 +48,8 @@ void read_maps(const Config& maps, Camera& camera) {
 
 template <void (*ReadChannels)(const Config&, Camera&)>
 void read_time_of_flight(const Config& config, Camera& camera) {
+    if (config.has("vignetting"))
+        config["vignetting"].fail("is for light-field cameras; give optics.falloff_power or maps.vignetting");
     camera.settings = SettingRanges::from_config(config);
     if (const auto emitter = find_unless_none(config, "emitter")) camera.emitter = read_emitter(*emitter);
     ReadChannels(config, camera);
@@ -58,6 +60,9 @@ void read_time_of_flight(const Config& config, Camera& camera) {
 }
 
 void read_light_field(const Config& config, Camera& camera) {
+    for (const std::string_view key : {"code", "maps"}) {
+        if (config.has(key)) config[key].fail("is for time-of-flight cameras");
+    }
     camera.light_field = std::make_shared<const LightFieldCamera>(LightFieldCamera::from_config(config));
     camera.settings = SettingRanges::from_light_field_config(config);
     const auto sensor = find_unless_none(config, "sensor");

@@ -37,9 +37,15 @@ std::string describe_channels(const Camera& camera) {
     return text;
 }
 
+std::string describe_raw(const Camera& camera) {
+    return camera.sensor ? fmt::format("Raw values are {} counts.\n\n", camera.has_adc() ? "int16" : "float32")
+                         : "It has no sensor, so raw values are radiances with no noise.\n\n";
+}
+
 std::string describe_time_of_flight(const Camera& camera) {
     return fmt::format("{}\nThe {} decoder reaches {:.2f} m of range. ", describe_channels(camera), camera.decoder.type,
-                       camera.decoder.max_range_m);
+                       camera.decoder.max_range_m) +
+           describe_raw(camera);
 }
 
 std::string describe_light_field(const Camera& camera, const LightFieldCamera& light_field) {
@@ -52,13 +58,13 @@ std::string describe_light_field(const Camera& camera, const LightFieldCamera& l
     } else {
         text += "the size that it is given.\n";
     }
-    if (!light_field.lenslets) return text + "It is an ideal array of cameras. ";
+    if (!light_field.lenslets) return text + "It is an ideal array of cameras.\n\n";
     if (camera.lens) {
         const Lattice lattice(light_field.lenslets->array, camera.lens->width, camera.lens->height);
         text += fmt::format("{} lenslets cover {}x{} pixels. ", lattice.centres().size(), lattice.width(),
                             lattice.height());
     }
-    return text;
+    return text + describe_raw(camera);
 }
 
 }  // namespace
@@ -68,12 +74,10 @@ std::string describe(const Camera& camera) {
     std::string text =
         config.text_or("description", camera.light_field ? "A light-field camera" : "A time-of-flight camera") + "\n\n";
     text += camera.light_field ? describe_light_field(camera, *camera.light_field) : describe_time_of_flight(camera);
-    text += camera.sensor ? fmt::format("Raw values are {} counts.\n\n", camera.has_adc() ? "int16" : "float32")
-                          : "It has no sensor, so raw values are radiances with no noise.\n\n";
     for (const auto& [key, value] : list_values(config.without("provenance").without("description").without("type"))) {
         text += fmt::format("{:<30} {:<26} {}\n", key, summarise(value), source_of(config.section("provenance"), key));
     }
-    return text;
+    return text + describe_raw(camera);
 }
 
 }  // namespace echolux

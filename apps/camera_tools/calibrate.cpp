@@ -70,9 +70,12 @@ std::vector<std::filesystem::path> list_images(const std::vector<std::filesystem
 }
 
 void draw_white(const WhiteCalibration& white, Figure& figure) {
-    for (const auto& [title, detail] : {std::pair{"Fitted centres: middle", white.middle}, {"Fitted centres: top left", white.corner}})
-        figure.panels.emplace_back(MapPanel{title, detail.white, ColourMap::sequential, Limits{0, 1}, detail.centres_px});
-    figure.panels.emplace_back(MapPanel{"Fitted micro-image of each zone", white.zones, ColourMap::sequential, Limits{0, 1}});
+    for (const auto& [title, detail] :
+         {std::pair{"Fitted centres: middle", white.middle}, {"Fitted centres: top left", white.corner}})
+        figure.panels.emplace_back(
+            MapPanel{title, detail.white, ColourMap::sequential, Limits{0, 1}, detail.centres_px});
+    figure.panels.emplace_back(
+        MapPanel{"Fitted micro-image of each zone", white.zones, ColourMap::sequential, Limits{0, 1}});
 }
 
 }  // namespace
@@ -126,7 +129,8 @@ void calibrate_command(CommandLine& line) {
         take(white.calibration);
         draw_white(white, figure);
     }
-    if (!repeats.empty()) take(calibrate_repeats(camera, open_sensor_images(repeats, camera, std::span(arrays).subspan(1))));
+    if (!repeats.empty())
+        take(calibrate_repeats(camera, open_sensor_images(repeats, camera, std::span(arrays).subspan(1))));
 
     figure.columns = std::min<int>(3, figure.panels.size());
     figure.save(output.plot);

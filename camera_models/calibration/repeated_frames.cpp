@@ -26,12 +26,15 @@ PixelNoise measure(const SensorImages& images, float black_dn) {
     double first_dn = 0;
     for (size_t index = 0; index < frames.count; ++index) {
         frames.read(index, frame.values());
-        const double level_dn = std::accumulate(frame.row(0), frame.row(frames.height), 0.0) / frame.pixel_count() - black_dn;
-        if (!(level_dn > 0)) reject("{}: is no brighter than the base camera's black level, {:g}", images.name, black_dn);
+        const double level_dn =
+            std::accumulate(frame.row(0), frame.row(frames.height), 0.0) / frame.pixel_count() - black_dn;
+        if (!(level_dn > 0))
+            reject("{}: is no brighter than the base camera's black level, {:g}", images.name, black_dn);
         if (index == 0) first_dn = level_dn;
         const float steady = first_dn / level_dn;  // a lamp's flicker would pass for noise
         if (std::abs(steady - 1) > 0.1) {
-            reject("{}: frame {} is {:.2f} times as bright as the first; scene and exposure must stay the same", images.name, index, 1 / steady);
+            reject("{}: frame {} is {:.2f} times as bright as the first; scene and exposure must stay the same",
+                   images.name, index, 1 / steady);
         }
         parallel_for(frames.height, [&](int y) {
             float *mean = noise.mean_dn.row(y), *squares = noise.variance_dn2.row(y);
@@ -68,9 +71,12 @@ std::vector<std::vector<Level>> sort_into_levels(const PixelNoise& noise, const 
         for (Level& level : levels) {
             level = {level.count, level.mean_dn / level.count, level.variance_dn2 / level.count};
             widest_dn = std::max(widest_dn, std::sqrt(level.variance_dn2));
-            if (level.mean_dn - 3 * widest_dn < range_dn.low || level.mean_dn + 4 * widest_dn > range_dn.high) level.count = 0;
+            if (level.mean_dn - 3 * widest_dn < range_dn.low || level.mean_dn + 4 * widest_dn > range_dn.high)
+                level.count = 0;
         }
-        std::erase_if(levels, [](const Level& level) { return level.count == 0 || level.variance_dn2 < 1e-9 * square(level.mean_dn); });
+        std::erase_if(levels, [](const Level& level) {
+            return level.count == 0 || level.variance_dn2 < 1e-9 * square(level.mean_dn);
+        });
     }
     return channels;
 }
@@ -140,27 +146,35 @@ Calibration calibrate_repeats(const Camera& base, const SensorImages& images) {
     for (const std::vector<Level>& levels : channels) {
         const std::string label(mosaic.is_bayer ? Mosaic::channel_names[gains.size()] : "Grey");
         if (levels.size() < 5 || levels[0].mean_dn > levels.back().mean_dn / 2) {
-            reject("{}: channel {} has noise at too few levels; the frames must be separate exposures, with dark and bright parts",
-                   images.name, label);
+            reject(
+                "{}: channel {} has noise at too few levels; the frames must be separate exposures, with dark and "
+                "bright parts",
+                images.name, label);
         }
         const NoiseCurve curve = fit_curve(levels, true);
         const double error = held_out_error(levels);
         if (!(curve.gain_dn_e > 0 && error < 0.15)) {
-            reject("{}: the variance of channel {} does not rise in line with its mean; the frames must be raw, and the scene still",
-                   images.name, label);
+            reject(
+                "{}: the variance of channel {} does not rise in line with its mean; the frames must be raw, and the "
+                "scene still",
+                images.name, label);
         }
         gains.push_back(curve.gain_dn_e);
-        read_noises.push_back(std::sqrt(std::max(curve.dark_dn2 - (adc ? quantisation_dn2 : 0), 0.0)) / curve.gain_dn_e);
-        result.report.push_back(fmt::format("{}: gain {:.4g} DN/e-, read noise {:.3g} e-; held-out variances miss by {:.1f}% rms.",
-                                            label, gains.back(), read_noises.back(), 100 * error));
+        read_noises.push_back(std::sqrt(std::max(curve.dark_dn2 - (adc ? quantisation_dn2 : 0), 0.0)) /
+                              curve.gain_dn_e);
+        result.report.push_back(
+            fmt::format("{}: gain {:.4g} DN/e-, read noise {:.3g} e-; held-out variances miss by {:.1f}% rms.", label,
+                        gains.back(), read_noises.back(), 100 * error));
         result.plots[0].fits.push_back(plot_of(label, levels, curve));
     }
     const double gain_dn_e = factor_out_mean(gains), read_noise_e = factor_out_mean(read_noises);
-    const std::string factors = fmt::format("bayer: {{gain: [{:.4f}], read_noise: [{:.4f}]}}\n", fmt::join(gains, ", "), fmt::join(read_noises, ", "));
-    result.camera = base.changed(fmt::format(
-        "sensor: {{gain_dn_e: {0:.5g}, read_noise_e: {1:.4g}, shot_noise: true}}\n{2}"
-        "provenance: {{sensor.gain_dn_e: {3}, sensor.read_noise_e: {3}, sensor.shot_noise: {3}{4}}}",
-        gain_dn_e, read_noise_e, mosaic.is_bayer ? factors : "", source, mosaic.is_bayer ? fmt::format(", bayer.gain: {0}, bayer.read_noise: {0}", source) : ""));
+    const std::string factors = fmt::format("bayer: {{gain: [{:.4f}], read_noise: [{:.4f}]}}\n", fmt::join(gains, ", "),
+                                            fmt::join(read_noises, ", "));
+    result.camera = base.changed(
+        fmt::format("sensor: {{gain_dn_e: {0:.5g}, read_noise_e: {1:.4g}, shot_noise: true}}\n{2}"
+                    "provenance: {{sensor.gain_dn_e: {3}, sensor.read_noise_e: {3}, sensor.shot_noise: {3}{4}}}",
+                    gain_dn_e, read_noise_e, mosaic.is_bayer ? factors : "", source,
+                    mosaic.is_bayer ? fmt::format(", bayer.gain: {0}, bayer.read_noise: {0}", source) : ""));
     return result;
 }
 

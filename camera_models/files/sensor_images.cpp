@@ -16,7 +16,8 @@ constexpr int least_side_px = 32;
 /// A colour picture is taken through the camera's filters again, which leaves a grey one as it is.
 Frames open_picture(const std::filesystem::path& path, const Mosaic& mosaic) {
     int width = 0, height = 0;
-    if (stbi_info(path.c_str(), &width, &height, nullptr) == 0) reject("{}: is not a PNG or JPEG picture", path.string());
+    if (stbi_info(path.c_str(), &width, &height, nullptr) == 0)
+        reject("{}: is not a PNG or JPEG picture", path.string());
     if (std::max(width, height) > max_image_side_px)
         reject("{}: pictures are limited to {} pixels a side", path.string(), max_image_side_px);
     return {1, 1, width, height, [=](size_t /*frame*/, std::span<float> values) {
@@ -45,8 +46,8 @@ Frames open_headerless(const std::filesystem::path& path, const LensletArray& ar
     const int width = (*array.sensor_px)[0], height = (*array.sensor_px)[1];
     const size_t pixels = static_cast<size_t>(width) * height, size = file_size(path), bits = size * 8 / pixels;
     if (size * 8 != bits * pixels || (bits != 10 && bits != 12 && bits != 16)) {
-        reject("{}: its {} bytes are not the base camera's {}x{} pixels of 10, 12 or 16 bits", path.string(), size, width,
-               height);
+        reject("{}: its {} bytes are not the base camera's {}x{} pixels of 10, 12 or 16 bits", path.string(), size,
+               width, height);
     }
     return {1, 1, width, height, [=](size_t /*frame*/, std::span<float> values) {
                 std::vector<uint8_t> bytes(size);
@@ -78,7 +79,7 @@ SensorImages open_sensor_images(std::span<const std::filesystem::path> files, co
         if (std::ranges::count(sensor_image_extensions, extension) == 0)
             reject("{}: is not a PNG, JPEG, .raw, .npy or HDF5 file; convert it to a 16-bit PNG", path.string());
         const bool is_picture = extension == ".png" || extension.starts_with(".jp");
-        const Frames frames = is_picture           ? open_picture(path, stage.mosaic)
+        const Frames frames = is_picture            ? open_picture(path, stage.mosaic)
                               : extension == ".raw" ? open_headerless(path, stage.array)
                                                     : open_images(path, names);
         if (is_picture && stbi_is_16_bit(path.c_str()) == 0)

@@ -57,10 +57,11 @@ LensletArray LensletArray::from_config(const Config& lenslets) {
 }
 
 std::string LensletArray::to_yaml() const {
-    return fmt::format("{{layout: {}, pitch_px: {:.7f}, rotation_rad: {:.8f}, row_scale: {:.8f}, offset_px: {}, sensor_px: {}}}",
-                       layouts[hexagonal ? 0 : 1], pitch_px, rotation_rad, row_scale,
-                       offset_px ? fmt::format("[{:.4f}, {:.4f}]", offset_px->x, offset_px->y) : "none",
-                       sensor_px ? fmt::format("[{}, {}]", (*sensor_px)[0], (*sensor_px)[1]) : "none");
+    return fmt::format(
+        "{{layout: {}, pitch_px: {:.7f}, rotation_rad: {:.8f}, row_scale: {:.8f}, offset_px: {}, sensor_px: {}}}",
+        layouts[hexagonal ? 0 : 1], pitch_px, rotation_rad, row_scale,
+        offset_px ? fmt::format("[{:.4f}, {:.4f}]", offset_px->x, offset_px->y) : "none",
+        sensor_px ? fmt::format("[{}, {}]", (*sensor_px)[0], (*sensor_px)[1]) : "none");
 }
 
 Lattice::Lattice(const LensletArray& array, int view_width, int view_height)

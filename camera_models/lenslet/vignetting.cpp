@@ -79,7 +79,7 @@ Vignetting::Corners Vignetting::samples_at(const Lattice& lattice, Point offset_
 }
 
 Vignetting Vignetting::from_config(const Config& vignetting) {
-    if (const auto maps = vignetting.find("maps")) return read_maps(vignetting["zones"], *maps);
+    if (const auto maps = find_unless_none(vignetting, "maps")) return read_maps(vignetting["zones"], *maps);
     const auto radius = [&](std::string_view key) {
         const auto value = find_unless_none(vignetting, key);
         return value ? value->number({0.05, 100}) : 1e6;

@@ -3,7 +3,7 @@ description: The first Lytro, at its widest zoom. Its geometry and counts are th
 lens: {size: [330, 330], focal_px: 464}
 views: {grid: [9, 9], baseline_m: 0.00045, focus_m: 2}
 lenslets: {layout: hexagonal, pitch_px: 9.93, rotation_rad: 0.0019, offset_px: [-1.9, 2.3], sensor_px: [3280, 3280]}
-vignetting: {dome_radius: 0.49, aperture_radius: 0.525, barrel_radius: 0.75, barrel_shift: 0.3, corner_gain: 0.7}
+vignetting: {dome_radius: 0.49, aperture_radius: 0.525, barrel_radius: 0.75, barrel_shift: 0.35, corner_gain: 0.7}
 bayer: {pattern: bggr, response: [1, 1, 1, 0.794], gain: [1.1, 1, 1, 1.2]}
 sensor:
   white_dn: 3300

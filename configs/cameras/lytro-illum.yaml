@@ -3,7 +3,7 @@ description: Lytro Illum, zoomed as for the DDFF dataset. Its geometry and count
 lens: {size: [541, 376], focal_px: 511}
 views: {grid: [9, 9], baseline_m: 0.000271, focus_m: infinity}
 lenslets: {layout: hexagonal, pitch_px: 14.29, rotation_rad: -0.00055, offset_px: [2.6, -1.7], sensor_px: [7728, 5368]}
-vignetting: {dome_radius: 0.49, aperture_radius: 0.525, barrel_radius: 0.75, barrel_shift: 0.3, corner_gain: 0.7}
+vignetting: {dome_radius: 0.49, aperture_radius: 0.525, barrel_radius: 0.75, barrel_shift: 0.35, corner_gain: 0.7}
 bayer: {pattern: grbg, response: [0.725, 1, 1, 0.87], gain: [1.2, 1, 1, 1.1]}
 sensor:
   white_dn: 800

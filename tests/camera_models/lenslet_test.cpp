@@ -199,6 +199,22 @@ sensor: {white_dn: 800, gain_dn_e: 0.5, read_noise_e: 3, offset_dn: 64, adc: {bi
     }
 }
 
+TEST(Lenslets, NoiseHasThePoissonSkewWithMuchReadNoiseOrNone) {
+    for_each_simd_target([] {
+        for (const double read_e : {0.0, 1.0, 2.0}) {
+            const Camera camera = camera_from(
+                fmt::format("{}lenslets: {{layout: square, pitch_px: 9}}\nsensor: {{white_dn: 8, read_noise_e: {}}}",
+                            bare, read_e));
+            const Trip trip(camera, plain_views(60, 60, {1, 1, 1}));
+            const double count = trip.raw.pixel_count(), variance = 8 + read_e * read_e;
+            double cubes = 0;
+            for (const double value : trip.raw.values()) cubes += square(value - 8) * (value - 8);
+            EXPECT_NEAR(Moments(trip.raw.values()).variance / variance, 1, 0.012);
+            EXPECT_NEAR(cubes / count, 8, 4 * std::sqrt(17 * std::pow(variance, 3) / count));
+        }
+    });
+}
+
 TEST(Lenslets, TheRawImageDependsOnTheSeedAndNotOnTheThreads) {
     const Camera camera = Camera::load("lytro-f01");
     const Views views = plain_views(40, 20, {0.2, 0.4, 0.6});
@@ -226,6 +242,7 @@ TEST(LightFieldCameras, NameTheCauseOfAMistake) {
         {"extends: lytro-f01\nsensor: {exposure_s: 0.01}", "exposure_s: unknown setting"},
         {"extends: lytro-f01\nsensor: {white_dn: none}", "needs white_dn"},
         {"extends: lytro-f01\nsensor: {adc: {bits: 7}}", "below the black level"},
+        {"extends: kinect2\nvignetting: 0.5", "for light-field cameras"},
         {"extends: kinect2\nsensor: {white_dn: 100}", "white_dn: unknown setting"}};
     for (const auto& mistake : mistakes) EXPECT_TRUE(is_rejected([&] { camera_from(mistake.first); }, mistake.second));
     const Camera camera = Camera::load("lytro-illum");
