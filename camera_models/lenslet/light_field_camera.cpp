@@ -61,9 +61,10 @@ LightFieldCamera LightFieldCamera::from_config(const Config& camera) {
 }
 
 const LensletStage& stage_of(const Camera& camera) {
-    if (!camera.light_field || !camera.light_field->lenslets)
-        reject("lenslet images need a camera with lenslets, such as lytro-illum");
-    return *camera.light_field->lenslets;
+    if (camera.light_field) {
+        if (const std::optional<LensletStage>& stage = camera.light_field->lenslets) return *stage;
+    }
+    reject("lenslet images need a camera with lenslets, such as lytro-illum");
 }
 
 void require_views_fit(const ViewGrid& grid, const LensletArray& array) {

@@ -90,7 +90,7 @@ TEST(Lenslets, APixelSeesItsNearestLensletsPlaceFromItsOwnDirectionThroughItsFil
                 pattern[0] == 'r' ? "square" : "hexagonal", random.uniform(17, 20), random.uniform(-0.3, 0.3),
                 random.uniform(0.97, 1.03), random.uniform(-5, 5));
             SCOPED_TRACE(lenslets);
-            const Camera camera = camera_from(bare + lenslets + "bayer: {pattern: " + pattern + "}");
+            const Camera camera = camera_from(fmt::format("{}{}bayer: {{pattern: {}}}", bare, lenslets, pattern));
             const Trip trip(camera, views);
             const Lattice lattice(LensletArray::from_config(Config::parse(lenslets, "")["lenslets"]), 36, 20);
             const std::vector<Vec2> centres = trip.imager.centres_px();
