@@ -141,7 +141,7 @@ def test_every_preset_measures_one_stored_transient(cli, tmp_path):
     scene["render"] = {"max_bounces": 1}
     cli("render", studio.save(tmp_path / "room.yaml", scene), "-o", tmp_path / "room.h5")
     for preset in sorted((cli.path.parent.parent / "configs" / "cameras").glob("*.yaml")):
-        if yaml.safe_load(preset.read_text()).get("type") == "lenslet":
+        if yaml.safe_load(preset.read_text()).get("type") == "light_field":
             continue
         options = ("--camera", preset.stem, "--fields", "z_m,decoded_z_m", "-o", tmp_path / "out.h5")
         cli("simulate", tmp_path / "room.h5", *options)
