@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "camera_models/lenslet/bundles.h"
+#include "core/colour.h"
 #include "core/parallel.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -136,9 +137,6 @@ std::array<float, 4> cubic_weights(float t) {
     return {t * ((2 - t) * t - 1) / 2, (t * t * (3 * t - 5) + 2) / 2, t * ((4 - 3 * t) * t + 1) / 2,
             t * t * (t - 1) / 2};
 }
-
-/// With sRGB's weights, and exact for grey.
-float luminance(Vec3 rgb) { return rgb.y + 0.2126F * (rgb.x - rgb.y) + 0.0722F * (rgb.z - rgb.y); }
 
 /// A part of the views with all directions of a pixel side by side, so that vectors run across them. It slides down
 /// the views, holding only the last `depth` rows, which then stay in the cache.
