@@ -5,6 +5,7 @@
 #include "camera_models/disparity/cost_volume.h"
 #include "camera_models/disparity/costs.h"
 #include "camera_models/disparity/filters.h"
+#include "core/constants.h"
 #include "core/parallel.h"
 
 namespace echolux {
@@ -95,6 +96,12 @@ LabelRange choose_labels(const ViewsRef& views, const Matcher& matcher, const Ma
     return {per_px, first, static_cast<int>(std::ceil(range.high_px * per_px)) + 2 - first};
 }
 
+/// Gradients ignore gloss, which misleads SAD in clean views, but they amplify noise.
+CostWeights blend(const Matcher& matcher, const MatchingOptions& options) {
+    return options.weights.value_or(
+        CostWeights{.sad = std::clamp(square(matcher.noise() / 0.0022F), 0.3F, 4.0F), .grad = 1});
+}
+
 // The noisier the views, the wider the two filters, and the larger a step in the guide must be to count as an edge.
 GuidedFilter aggregation(const Matcher& matcher, const MatchingOptions& options) {
     const int suited_px = static_cast<int>(std::min(2 + 600 * matcher.noise(), 5.0F));
@@ -143,7 +150,7 @@ Image<float> estimate_disparity(const ViewsRef& views, const MatchingOptions& op
     for (int group = 0; group < matching_groups; ++group, progress.advance()) {
         const std::vector<int> members = matching_group(views.grid, group);
         if (members.empty()) continue;
-        Image<float> costs = std::move(matcher.costs(members, labels, {&options.weights, 1})[0]);
+        Image<float> costs = std::move(matcher.costs(members, labels, std::array{blend(matcher, options)})[0]);
         filter.apply(costs);
         best.add(std::move(costs));
     }

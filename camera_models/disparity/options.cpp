@@ -37,7 +37,7 @@ MatchingOptions MatchingOptions::from_config(const Config& decoder) {
             return static_cast<float>(costs->number_or(key, 0, {0, 1000}));
         };
         const auto& [sad, grad, census, zncc] =
-            options.weights = {weight("sad"), weight("grad"), weight("census"), weight("zncc")};
+            options.weights.emplace(CostWeights{weight("sad"), weight("grad"), weight("census"), weight("zncc")});
         if (sad + grad + census + zncc == 0) costs->fail("give a weight above 0 to one of sad, grad, census and zncc");
     }
     if (const auto radius = find_unless_none(decoder, "aggregation_radius_px"))

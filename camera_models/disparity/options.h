@@ -36,8 +36,8 @@ struct MatchingOptions {
 
     std::optional<DisparityRange> range;  ///< where to search; without one, a coarse search finds it
     int labels_per_px = 0;                ///< 0 suits them to the range and the grid
-    CostWeights weights{.sad = 0.3F, .grad = 1};
-    /// Without them, both suit the noise. A median of radius 0 changes nothing.
+    // Each of these suits the noise unless it is given.
+    std::optional<CostWeights> weights;
     std::optional<int> aggregation_radius_px, median_radius_px;
 };
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "camera_models/disparity/disparity.h"
+#include "core/colour.h"
 #include "core/error.h"
 #include "core/output_file.h"
 #include "core/parallel.h"
@@ -18,16 +19,10 @@ namespace {
 /// DDFF's loader takes disparities outside this range for missing ones.
 constexpr float ddff_low_px = 0.0202F, ddff_high_px = 0.2825F;
 
-/// As sRGB, from 0 to 1.
-float encoded(float linear) {
-    if (linear >= 1) return 1;
-    return linear > 0.0031308F ? 1.055F * std::pow(linear, 1 / 2.4F) - 0.055F : std::max(0.0F, 12.92F * linear);
-}
-
 std::string view_png(const ViewsRef& views, int view) {
     std::vector<uint8_t> codes(views.view(view).size());
     std::ranges::transform(views.view(view), codes.begin(),
-                           [](float value) { return std::lround(255 * encoded(value)); });
+                           [](float value) { return std::lround(255 * srgb_from_linear(value)); });
     return png_bytes(views.width, views.height, codes);
 }
 
@@ -118,7 +113,7 @@ private:
         outside_ += std::ranges::count_if(disparity_px.values(), [](float value) {
             return value != 0 && (value < ddff_low_px || value > ddff_high_px);
         });
-        for (float& value : stack.values()) value = request_.stack_white * encoded(value);
+        for (float& value : stack.values()) value = request_.stack_white * srgb_from_linear(value);
         file_.write_bytes("stack_" + split, std::as_bytes(stack.values()), index);
         file_.write_bytes("disp_" + split, std::as_bytes(disparity_px.values()), index);
     }

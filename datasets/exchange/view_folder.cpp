@@ -5,6 +5,7 @@
 #include <map>
 #include <set>
 
+#include "core/colour.h"
 #include "core/config.h"
 #include "core/constants.h"
 #include "core/error.h"
@@ -12,7 +13,6 @@
 #include "datasets/exchange/hci_files.h"
 #include "datasets/folders.h"
 #include "scenes/files.h"
-#include "scenes/texture.h"
 
 namespace echolux {
 namespace fs = std::filesystem;

@@ -86,7 +86,7 @@ def run(job: Job) -> Result:
     )
 
     some = data.pick(train, job.batch(32))
-    choices = [(step_px, window_px) for step_px in (1, 2, 3) for window_px in (9, 15, 23, 31)]
+    choices = [(step_px, window_px) for step_px in (1, 2, 3) for window_px in (15, 23, 31, 41, 55)]
     tuned = min(choices, key=lambda choice: float(mean_error(sharpest_slice(some["stack"], planes_px, *choice), some)))
     print(f"The baseline's Laplacian has a step of {tuned[0]} px and a window of {tuned[1]} px")
     found = {
