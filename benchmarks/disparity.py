@@ -80,8 +80,8 @@ def main() -> None:
     print(f"disparity: {depth_s:.2f} s, BadPix 0.07 {bad:.2f}%, {peak_mb:.0f} MB at most with the views")
 
     planes_px = np.linspace(0.28248, 0.02018, 10)
-    ours_s, ours = fastest(lambda: light_field.refocus(views, planes_px), 5)
-    peer_s, peer = fastest(lambda: scipy_stack(views, planes_px, options.threads), 5)
+    ours_s, ours = fastest(lambda: light_field.refocus(views, planes_px), 9)
+    peer_s, peer = fastest(lambda: scipy_stack(views, planes_px, options.threads), 9)
     print(f"stack: {1e3 * ours_s:.0f} ms, SciPy {1e3 * peer_s:.0f} ms: {peer_s / ours_s:.1f}x", end="")
     print(f"; they differ by {np.abs(ours - peer).mean():.1e} on average")
 

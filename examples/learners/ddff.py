@@ -81,7 +81,7 @@ def run(job: Job) -> Result:
         network,
         lambda: turned(data.crops(train, job.batch(8), side_px, side_px)),
         lambda batch: mean_error(network(batch["stack"]), batch),
-        steps=3000,
+        steps=2000,
         learning_rate=4e-3,
     )
 
