@@ -1,6 +1,7 @@
 #include "datasets/evaluation/evaluate.h"
 #include "datasets/evaluation/predictions.h"
 #include "datasets/exchange/hci_files.h"
+#include "datasets/exchange/view_folder.h"
 #include "datasets/stored_light_field.h"
 #include "scenes/files.h"
 
@@ -52,6 +53,8 @@ std::vector<DisparityRow> evaluate_disparity(std::span<const fs::path> truths,
     size_t samples = 0;
     bool has_decoded = true;
     for (const fs::path& path : truths) {
+        if (is_directory(path) && !exists(truth_path(path)))
+            reject("{}: has no gt_disp_lowres.pfm; name a benchmark folder, or dataset files", path.string());
         samples += is_directory(path) ? 1 : DatasetReader(path).size();
         has_decoded = has_decoded && !is_directory(path) && DatasetReader(path).has("decoded_disparity_px");
     }
@@ -68,7 +71,7 @@ std::vector<DisparityRow> evaluate_disparity(std::span<const fs::path> truths,
     };
     for (const fs::path& path : truths) {
         if (is_directory(path)) {
-            score_prediction(load_pfm(find_file(path / "gt_disp_lowres.pfm")));
+            score_prediction(load_pfm(truth_path(path)));
             continue;
         }
         const DatasetReader dataset(path);

@@ -176,9 +176,10 @@ void check_order(const fs::path& folder, const Views& views) {
 }
 
 fs::path parameters_path(const fs::path& folder) { return find_file(folder / "parameters.cfg"); }
-fs::path truth_path(const fs::path& folder) { return find_file(folder / "gt_disp_lowres.pfm"); }
 
 }  // namespace
+
+fs::path truth_path(const fs::path& folder) { return find_file(folder / "gt_disp_lowres.pfm"); }
 
 bool is_view_folder(const fs::path& path) {
     std::error_code absent;

@@ -20,6 +20,9 @@ struct ViewFolder {
     std::optional<DisparityRange> range;
 };
 
+/// Where the folder has the true disparity, if it has it.
+std::filesystem::path truth_path(const std::filesystem::path& folder);
+
 /// Whether this is a folder with numbered pictures directly in it.
 bool is_view_folder(const std::filesystem::path& path);
 

@@ -66,6 +66,7 @@ def test_a_folder_is_decoded_and_scored(cli, tmp_path):
             "prediction": pytest.approx(expected, rel=1e-4)
         }
 
+    assert "dataset files" in cli.refuses("evaluate", tmp_path)
     assert "--predictions" in cli.refuses("evaluate", folder)
     assert "border" in cli.refuses("evaluate", folder, "--predictions", tmp_path / "found.h5", "--border-px", 28)
     assert "time-of-flight" in cli.refuses("decode", folder, "--camera", "kinect2", "-o", tmp_path / "no.h5")
