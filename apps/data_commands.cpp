@@ -20,6 +20,10 @@ namespace {
 
 using std::filesystem::path;
 
+std::vector<path> files_of(const path& source) {
+    return is_view_folder(source) ? view_folder_files(source) : std::vector{source};
+}
+
 void render_command(CommandLine& line) {
     path scene_path, output_path;
     std::vector<std::string> camera_names;
@@ -67,7 +71,7 @@ void simulate_command(CommandLine& line) {
     const Sampler sampler = choice.load();
     // Only a foreground, or a label that looks at the next view, comes back to a transient.
     const TransientSet set(transients, size_t{256} << 20);
-    reject_overwriting(output_path, set.files());
+    for (const path& source : set.files()) reject_overwriting(output_path, files_of(source));
     reject_overwriting(output_path, choice.files(sampler));
     OutputFile output(output_path);
     simulate(set, sampler, options, output, progress_bar());
@@ -81,8 +85,8 @@ void decode_command(CommandLine& line) {
     line.optional("--camera", &camera_name, "A preset's name or a camera file; light fields need none");
     line.parse();
 
-    reject_overwriting(output_path, std::array{input, path(camera_name)});
-    if (is_view_folder(input)) reject_overwriting(output_path, view_folder_files(input));
+    reject_overwriting(output_path, files_of(input));
+    reject_overwriting(output_path, std::array{path(camera_name)});
     OutputFile output(output_path);
     std::optional<Camera> camera;
     if (!camera_name.empty()) camera = Camera::load(camera_name);
@@ -122,7 +126,7 @@ void preview_command(CommandLine& line) {
     std::vector<Vec2> pixels;
     for (size_t i = 0; i < coordinates.size(); i += 2) pixels.emplace_back(coordinates[i], coordinates[i + 1]);
 
-    reject_overwriting(output_path, {&input, 1});
+    reject_overwriting(output_path, files_of(input));
     OutputFile output(output_path);
     (is_directory(input) || format_of(input) == transient_format ? preview_transient(input, pixels)
                                                                  : preview_dataset(input, sample))

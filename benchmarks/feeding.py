@@ -61,8 +61,8 @@ def data_loader(files: list[Path], augment: str | None) -> float:
 
 
 @contextlib.contextmanager
-def served(files: list[Path]) -> Iterator[echolux.Client]:
-    command = [str(PROGRAM), "serve", *map(str, files), "--camera", "kinect2", "--port", "0"]
+def served(files: list[Path], camera: str = "kinect2") -> Iterator[echolux.Client]:
+    command = [str(PROGRAM), "serve", *map(str, files), "--camera", camera, "--port", "0"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         try:
             assert server.stdout is not None

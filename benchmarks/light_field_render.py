@@ -47,9 +47,10 @@ def error(view: NDArray[Any], reference: NDArray[Any], white: float) -> float:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--scene", type=Path, default=SCENE)
-    parser.add_argument("--width", type=int, default=160)
-    parser.add_argument("--reference-paths", type=int, default=512)
+    parser.add_argument("--width", type=int, default=128)
+    parser.add_argument("--reference-paths", type=int, default=256)
     options = parser.parse_args()
+    render(options.scene, camera(16, [1, 1], RIGS["hci"]))  # so that starting up counts against neither
     print("| Rig | One view | 81 views | Ratio | Error of one | Of 81: centre, outer | File |\n" + "|---" * 7 + "|")
     for name, rig in RIGS.items():
         one, _, one_s, _ = render(options.scene, camera(options.width, [1, 1], rig))

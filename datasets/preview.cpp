@@ -12,7 +12,7 @@ namespace echolux {
 namespace {
 
 constexpr int most_channels_shown = 12, slice_count = 8, most_pixels = 9;
-constexpr size_t most_slices_shown = 4;
+constexpr size_t most_slices_shown = 6;
 constexpr double response_bin_m = 0.05, most_response_bins = 2000;
 
 /// An image of `value(pixel)`, as large as `like`.

@@ -16,17 +16,21 @@ std::string in_words(const Lens& lens, const ViewGrid& grid) {
                        grid.rows, grid.columns, lens.width, lens.height, lens.fx_px, grid.baseline_m, grid.focus_m);
 }
 
-Labels labels_from(const LightField& field) {
+/// A truth that is not finite marks a pixel without one.
+void label_by_disparity(LightField& field) {
     const Lens& lens = field.lens;
-    Labels labels = Labels::of_size(lens.width, lens.height);
+    Labels& labels = field.labels = Labels::of_size(lens.width, lens.height);
     for (size_t pixel = 0; pixel < field.given_disparity_px.pixel_count(); ++pixel) {
+        if (!std::isfinite(field.given_disparity_px[pixel])) {
+            field.given_disparity_px[pixel] = 0;
+            continue;
+        }
         labels.object[pixel] = 1;
         const size_t row = pixel / lens.width;
         const double z_m = field.views.grid.z_m(field.given_disparity_px[pixel], lens.fx_px);
         if (field.views.grid.baseline_m > 0 && z_m > 0 && std::isfinite(z_m))
             labels.range_m[pixel] = z_m / lens.ray(pixel % lens.width, row).z;
     }
-    return labels;
 }
 
 Transient load_view_folder(const std::filesystem::path& folder) {
@@ -34,7 +38,7 @@ Transient load_view_folder(const std::filesystem::path& folder) {
     const Lens lens =
         read.lens.value_or(Lens::from_fov(read.views.rgb.width(), read.views.rgb.height(), assumed_fov_deg));
     LightField field{.lens = lens, .views = std::move(read.views), .given_disparity_px = std::move(read.disparity_px)};
-    field.labels = labels_from(field);
+    label_by_disparity(field);
     Transient transient{.lens = lens,
                         .world_from_camera = read.world_from_camera.value_or(Transform{}),
                         .emitters = {Emitter{}},

@@ -1,4 +1,4 @@
-"""Training data for time-of-flight depth: render a view once, then take any number of samples with any camera."""
+"""Training data for time-of-flight and light-field depth: render a view once, then take any number of samples."""
 
 import importlib
 from typing import Any

@@ -211,6 +211,24 @@ def test_a_folder_of_views_stands_in_for_a_render(cli, data, tmp_path):
     assert "texture" in cli.refuses("simulate", folder, "--camera", "hci", "--augment", "default", "-o", tmp_path / "x")
 
 
+def test_an_exported_folder_comes_back_with_its_geometry_and_its_gaps(cli, room, tmp_path):
+    camera = studio.save(tmp_path / "array.yaml", array_camera())
+    room.save(tmp_path / "t.h5")
+    cli("simulate", tmp_path / "t.h5", "--camera", camera, "-o", tmp_path / "set.h5")
+    cli("export", tmp_path / "set.h5", "--format", "hci", "-o", tmp_path / "hci")
+    (truth,) = (tmp_path / "hci").rglob("gt_disp_lowres.pfm")
+    truth.write_bytes(truth.read_bytes()[:-4] + np.float32("nan").tobytes())  # the top right pixel
+    before = echolux.Camera(camera).capture(room)
+    after = echolux.Camera(array_camera(baseline_m=1)).capture(echolux.load(truth.parent))
+    assert (after["valid"][0, -1], after["disparity_px"][0, -1]) == (0, 0)
+    np.testing.assert_allclose(after["view_grid"], before["view_grid"])
+    np.testing.assert_allclose(after["z_m"][1:], before["z_m"][1:], rtol=1e-4)
+    np.testing.assert_allclose(after["views"], before["views"], atol=0.005)
+    view = truth.with_name("input_Cam000.png")
+    assert "input" in cli.refuses("preview", truth.parent, "-o", view)
+    assert "input" in cli.refuses("simulate", truth.parent, "--camera", camera, "-o", view)
+
+
 def test_a_mismatch_of_camera_and_render_is_named(room, transients):
     for camera, source, fields, cause in [
         (array_camera(baseline_m=0.01), room, None, "0.05 m apart.*0.01 m apart"),
