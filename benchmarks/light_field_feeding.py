@@ -36,8 +36,8 @@ def main() -> None:
     with served([options.transient], options.camera) as client:
         report("`views` from the server on loopback", lambda: client.sample(0, fields="views"))
     with tempfile.TemporaryDirectory() as folder:
-        command = [PROGRAM, "simulate", options.transient, "--camera", options.camera, "-o", Path(folder, "set.h5")]
-        report("`simulate`, all default fields", lambda: subprocess.run(command, check=True), 1)
+        command = [PROGRAM, "simulate", options.transient, "--camera", options.camera, "-o", f"{folder}/set.h5"]
+        report("`simulate`, all default fields", lambda: subprocess.run(list(map(str, command)), check=True), 1)
 
 
 if __name__ == "__main__":

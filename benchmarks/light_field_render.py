@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 import echolux
 
 SCENE = Path(__file__).parent.parent / "scenes/bundled/living-room.yaml"
-RIGS = {
+RIGS: dict[str, dict[str, Any]] = {
     "lytro-illum": {"baseline_m": 0.000271, "focus_m": "infinity"},
     "hci": {"baseline_m": 0.025, "focus_m": 4.25},
 }

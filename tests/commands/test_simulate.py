@@ -62,10 +62,18 @@ def test_the_file_has_the_documented_layout(simulate, tmp_path):
     assert len(set(data["scene_id"])) == 1
 
 
-def test_every_listed_field_can_be_written(cli, simulate, transients):
+def test_every_listed_field_can_be_written(cli, simulate, tmp_path):
     names = [row.split("`")[1] for row in cli("info", "fields").stdout.splitlines()[2:]]
-    names = [name for name in names if name != "rgb"]
-    assert set(simulate("--fields", ",".join(names), "--augment", "flat")) == set(names)
+    views, labels = names.index("views"), names.index("range_m")
+    of_tof = [name for name in names[:views] + names[labels:] if name != "rgb"]
+    assert set(simulate("--fields", ",".join(of_tof), "--augment", "flat")) == set(of_tof)
+
+    lens = {"size": [24, 20], "focal_px": 25}
+    camera = studio.save(tmp_path / "illum.yaml", {"extends": "lytro-illum", "lens": lens})
+    cli("render", studio.save(tmp_path / "room.yaml", studio.room()), "--camera", camera, "-o", tmp_path / "views.h5")
+    needs_tof = {"multipath", "saturated", "drawn_albedo_scale", "drawn_foreground"}
+    of_views = [name for name in names[views:] if name not in needs_tof and not name.endswith("_motion")]
+    assert set(simulate("--fields", ",".join(of_views), source=tmp_path / "views.h5", camera=camera)) == set(of_views)
 
 
 def test_noise_is_new_for_each_seed_epoch_and_sample(simulate):
