@@ -19,12 +19,14 @@ void simulate(const TransientSet& set, const Sampler& sampler, const SimulationO
 
     // Each transient is loaded once. Its samples are made a few at a time but written in order, so that the file's
     // bytes do not depend on the number of threads.
+    // A light field fills the cores by itself, and one for each would fill the memory.
+    const size_t at_once = sampler.camera().light_field ? 1 : thread_count();
     Progress progress(listener, "simulating", set.size() * samples);
     for (size_t position = 0; position < set.size(); ++position) {
         const SampleViews views = set.views(sampler, position, fields);
-        for (size_t first = 0; first < samples; first += thread_count()) {
+        for (size_t first = 0; first < samples; first += at_once) {
             const auto index = [&](size_t slot) { return position + (first + slot) * set.size(); };
-            std::vector<Sample> batch(std::min<size_t>(thread_count(), samples - first));
+            std::vector<Sample> batch(std::min(at_once, samples - first));
             parallel_for(batch.size(), [&](size_t slot) {
                 batch[slot] = sampler.sample(views, {options.seed, options.epoch, index(slot)}, fields);
             });

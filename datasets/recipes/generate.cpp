@@ -38,7 +38,7 @@ struct Amount {
 };
 
 Amount amount_of(const Recipe& recipe, const PlannedScene& scene) {
-    const size_t slices = scene.room && scene.room->moving ? recipe.cameras[0].channels.size() : 1;
+    const size_t slices = scene.room && scene.room->moving ? std::max<size_t>(recipe.cameras[0].channels.size(), 1) : 1;
     return {1.0 * scene.transient_count() * slices, 1.0 * scene.transient_count()};
 }
 

@@ -7,6 +7,7 @@
 #include "core/presets.h"
 #include "datasets/folders.h"
 #include "datasets/recipes/store.h"
+#include "datasets/samples/fields.h"
 #include "scenes/files.h"
 #include "scenes/object_reader.h"
 
@@ -133,11 +134,17 @@ void read_cameras(const Config& config, Recipe& recipe) {
     }
 }
 
+bool gives(const Camera& camera, const std::string& field) {
+    return field == "default" || field == "record" || has_field(camera, find_field(field));
+}
+
 void read_fields(const Config& config, Recipe& recipe) {
     for (const Config& field : one_or_more(config)) {
         recipe.fields.push_back(lower_case(field.text()));
         try {
-            for (const Camera& camera : recipe.cameras) Sampler(camera).fields(recipe.fields);
+            const auto can_give = [&](const Camera& camera) { return gives(camera, recipe.fields.back()); };
+            if (std::ranges::none_of(recipe.cameras, can_give))
+                Sampler(recipe.cameras[0]).fields({&recipe.fields.back(), 1});
         } catch (const InputError& error) {
             field.fail(error.what());
         }
@@ -162,7 +169,7 @@ RenderOptions read_render(const Config& config, bool wants_rgb) {
 /// Found out now, and not after each scene has been rendered in vain.
 void reject_fields_that_need_light(const Config& setting, const Recipe& recipe) {
     for (const Camera& camera : recipe.cameras) {
-        for (const Field* field : Sampler(camera).fields(recipe.fields)) {
+        for (const Field* field : Sampler(camera).fields(recipe.fields_of(camera))) {
             if (field->needs == Needs::tof_signal)
                 setting.fail(fmt::format("the field {} needs it; list only colour and labels in fields", field->name));
         }
@@ -225,6 +232,15 @@ Recipe Recipe::load(std::string_view name, std::optional<uint64_t> seed) {
     const RandomKey sampling = hash_of_sampling(recipe, config);
     for (PlannedScene& scene : recipe.scenes) scene.settings = sampling.with(scene.settings).bits();
     return recipe;
+}
+
+std::vector<std::string> Recipe::fields_of(const Camera& camera) const {
+    if (fields.empty()) return {};
+    std::vector<std::string> own;
+    std::ranges::copy_if(fields, std::back_inserter(own),
+                         [&](const std::string& field) { return gives(camera, field); });
+    own.emplace_back("record");
+    return own;
 }
 
 const std::string& Recipe::split_of(const PlannedScene& planned, const Scene& scene) const {

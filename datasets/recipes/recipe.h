@@ -51,6 +51,8 @@ struct Recipe {
 
     /// Files are split by the scene's id, so that two files of one geometry stay together.
     const std::string& split_of(const PlannedScene& planned, const Scene& scene) const;
+    /// Those of `fields` that this camera has.
+    std::vector<std::string> fields_of(const Camera& camera) const;
 };
 
 }  // namespace echolux

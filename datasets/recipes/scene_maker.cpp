@@ -101,7 +101,9 @@ std::vector<FileRecord> SceneMaker::simulate_all(const SceneRecord& record, cons
         create_directories(store_.folder() / split_);
         OutputFile output(store_.folder() / path);
         simulate(TransientSet(transients, cache_bytes), Sampler(recipe_.cameras[index], recipe_.augmentation),
-                 {.seed = record.seed, .samples_per_transient = recipe_.samples_per_view, .fields = recipe_.fields},
+                 {.seed = record.seed,
+                  .samples_per_transient = recipe_.samples_per_view,
+                  .fields = recipe_.fields_of(recipe_.cameras[index])},
                  output, listener);
         datasets.push_back(FileRecord::measure(store_.folder(), path));
     }

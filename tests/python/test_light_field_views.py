@@ -192,7 +192,12 @@ def test_the_file_is_as_documented(room, tmp_path):
 
 def test_one_recipe_feeds_both_kinds_of_camera(cli, tmp_path):
     cameras = [studio.camera(), array_camera(3)]
-    recipe = {"scenes": {"files": "room.yaml"}, "camera": cameras, "render": {"spp": 4}}
+    recipe = {
+        "scenes": {"files": "room.yaml"},
+        "camera": cameras,
+        "fields": ["raw", "views", "z_m"],
+        "render": {"spp": 4},
+    }
     studio.save(tmp_path / "room.yaml", studio.room())
     cli("generate", studio.save(tmp_path / "recipe.yaml", recipe), "-o", tmp_path / "set")
     tof, light_field = (studio.read(tmp_path / f"set/train/room.camera{index}.h5") for index in (0, 1))
