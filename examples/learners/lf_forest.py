@@ -113,7 +113,10 @@ def run(job: Job) -> Result:
             centre = Panel("Centre view", views[len(views) // 2, len(views) // 2] ** (1 / 2.2))
             maps = (found | {"truth": true_px}).items()
             rows.append(
-                [centre, *(Panel(name.capitalize(), values, (-0.5, 1), "turbo", "px") for name, values in maps)]
+                [
+                    centre,
+                    *(Panel(name[0].upper() + name[1:], values, (-0.5, 1), "turbo", "px") for name, values in maps),
+                ]
             )
 
     print(f"The best single cost is {names[full.origin]}. Kept: {', '.join(names[cost] for cost in full.kept)}")

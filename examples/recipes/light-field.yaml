@@ -1,5 +1,5 @@
 # Furnished rooms through an Illum's lenslets and noise. The picture is small, so the baseline is widened until a room
-# spans 1 to 2 px of disparity. The learners draw their own samples from the renders.
+# spans about a pixel of disparity. The learners draw their own samples from the renders.
 seed: 7
 scenes:
   generator: rooms
