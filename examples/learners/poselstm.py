@@ -87,7 +87,15 @@ def learn(job: Job, name: str, network: nn.Module, train: Batch, test: Batch) ->
     def loss(batch: Batch) -> Tensor:
         return (network(batch["image"]) - batch["pose"]).norm(dim=1).sum(1).mean()
 
-    job.fit(name, network, draw, loss, steps=4000, learning_rate=3e-3, share=0.5)
+    def settled_loss(batch: Batch) -> Tensor:
+        """A small batch's statistics blur the pose, so the last steps do without them."""
+        for layer in network.modules():
+            if isinstance(layer, nn.BatchNorm1d | nn.BatchNorm2d):
+                layer.eval()
+        return loss(batch)
+
+    job.fit(name, network, draw, loss, steps=2500, learning_rate=3e-3, share=0.25)
+    job.fit(f"{name} settled", network, draw, settled_loss, steps=2500, learning_rate=5e-4, share=0.25)
     return job.predict(lambda batch: network(batch["image"]), test)
 
 
