@@ -127,7 +127,7 @@ private:
         }
     }
 
-    void read(const float* matrix, size_t left, Pair* columns) const {
+    HWY_NOINLINE void read(const float* matrix, size_t left, Pair* columns) const {
         const size_t width = job_.width, height = job_.height;
         const Cursor first{width, left}, second{width, std::min(left + lanes, width)};
         for (size_t y = 0; y < height; ++y, matrix += width) {
@@ -151,24 +151,30 @@ private:
     }
 
     /// The sum is stored backwards, so that the forward transform inverts it. Meanwhile the output's rows are fetched.
-    void mix(Pair* spectra, const float* ramps, Pair* mixed, const float* rows, size_t row_count) const {
+    HWY_NOINLINE void mix(Pair* spectra, const float* ramps, Pair* mixed, const float* rows, size_t row_count) const {
         const size_t length = length_, inputs = job_.inputs.size();
         for (size_t k = 0; k < length; ++k) {
             if (k < job_.height) {
                 hwy::Prefetch(rows + k * row_count);
                 hwy::Prefetch(rows + k * row_count + row_count / 2);
             }
-            Phasors sum{all(0), all(0)};
+            // Four sums, so that no product waits for another.
+            Phasors by_real{all(0), all(0)}, by_imaginary = by_real;
             for (size_t input = 0; input < inputs; ++input) {
                 const float* ramp = ramps + input * 2 * length + k;
-                const Phasors term = multiply(load(spectra + input * length + k), {all(ramp[0]), all(ramp[length])});
-                sum = {sum.real + term.real, sum.imaginary + term.imaginary};
+                const Phasors term = load(spectra + input * length + k);
+                const auto add = [&](Phasors& sum, Floats factor) HWY_ATTR {
+                    sum = {hn::MulAdd(term.real, factor, sum.real), hn::MulAdd(term.imaginary, factor, sum.imaginary)};
+                };
+                add(by_real, all(ramp[0]));
+                add(by_imaginary, all(ramp[length]));
             }
-            store(sum, mixed + (k == 0 ? 0 : length - k));
+            store({by_real.real - by_imaginary.imaginary, by_real.imaginary + by_imaginary.real},
+                  mixed + (k == 0 ? 0 : length - k));
         }
     }
 
-    void write(Pair* columns, size_t left, float* matrix) const {
+    HWY_NOINLINE void write(Pair* columns, size_t left, float* matrix) const {
         const size_t height = job_.height;
         const bool adds = job_.adds;
         for (size_t part = 0; part < strip_width && left + part < job_.width; part += lanes) {
