@@ -91,6 +91,8 @@ void decode_command(CommandLine& line) {
     std::optional<Camera> camera;
     if (!camera_name.empty()) camera = Camera::load(camera_name);
     if (holds_light_fields(input)) return decode_light_fields(input, camera, output, progress_bar());
+    if (!camera && format_of(input) == transient_format)
+        reject("{}: is a transient; make samples of it with simulate", input.string());
     if (!camera) reject("--camera is required for time-of-flight frames");
     decode_file(input, std::move(*camera), output, progress_bar());
 }

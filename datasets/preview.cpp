@@ -187,9 +187,11 @@ void add_light_panels(const Light& light, std::span<const Vec2> pixels, Figure& 
 
 Figure preview_dataset(const std::filesystem::path& path, size_t sample) {
     const DatasetReader dataset(path);
-    dataset.read("lens", sample);  // says so if there is no such sample
-    Figure figure = sheet_for(fmt::format("{}, sample {} of {}", path.filename().string(), sample, dataset.size()),
-                              dataset.lens(sample));
+    if (dataset.has("lens")) dataset.read("lens", sample);  // says so if there is no such sample
+    // Pictures that were decoded from a folder have no lens.
+    const Lens lens = dataset.has("lens") ? dataset.lens(sample) : Lens{1, 1};
+    Figure figure =
+        sheet_for(fmt::format("{}, sample {} of {}", path.filename().string(), sample, dataset.size()), lens);
     const auto raw =
         std::ranges::find_if(dataset.fields(), [](const std::string& name) { return name.starts_with("raw"); });
     if (raw != dataset.fields().end()) add_raw_panels(dataset, *raw, sample, figure);

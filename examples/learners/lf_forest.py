@@ -20,6 +20,7 @@ from echolux import light_field
 
 Array = NDArray[Any]
 
+PRESET = "lytro-f01"  # whose outer views are badly vignetted, which is what the forests are to learn
 MATCHING = {"disparity_px": [-0.6, 1.4], "aggregation_radius_px": 4}
 KEPT_COSTS = 11
 BAD_PX = 0.07
@@ -45,7 +46,7 @@ def features_of(views: Array) -> tuple[list[str], Array]:
 
 def training_pixels(job: Job) -> dict[str, Pixels]:
     """The same pixels, room after room, from each kind of views. The Gaussian noise is as strong as the camera's."""
-    train, draw = rooms(job, "train"), np.random.default_rng(job.options.seed)
+    train, draw = rooms(job, "train", preset=PRESET), np.random.default_rng(job.options.seed)
     features: dict[str, list[Array]] = {"clean": [], "Gaussian noise": [], "full pipeline": []}
     true_px = []
     for index in range(min(len(train), round(TRAINING_ROOMS * job.options.scenes))):
@@ -97,7 +98,7 @@ class Forests:
 def run(job: Job) -> Result:
     training = training_pixels(job)
     forests = {name: Forests(job, name, pixels) for name, pixels in training.items()}
-    full, test = forests["full pipeline"], rooms(job, job.split)
+    full, test = forests["full pipeline"], rooms(job, job.split, preset=PRESET)
     scores: dict[str, list[dict[str, float]]] = {}
     rows = []
     for index in range(len(test)):

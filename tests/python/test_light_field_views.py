@@ -177,6 +177,9 @@ def test_every_interface_gives_the_same_lenslet_sample(cli, serve, tmp_path):
     studio.assert_same(stored, echolux.Camera(camera).capture(echolux.render(scene, camera), augment="light-field"))
     server = serve("--augment", "light-field", source=tmp_path / "t.h5", camera=camera)
     studio.assert_same(stored, echolux.Client(server.url).sample(0))
+    assert "simulate" in cli.refuses("decode", tmp_path / "t.h5", "-o", tmp_path / "decoded.h5")
+    cli("decode", tmp_path / "set.h5", "-o", tmp_path / "decoded.h5")
+    cli("preview", tmp_path / "decoded.h5", "-o", tmp_path / "sheet.png")
     for name in ["t.h5", "set.h5"]:
         cli("preview", tmp_path / name, "-o", tmp_path / "sheet.png")
         assert "9x9" in cli("info", tmp_path / name).stdout
@@ -213,6 +216,8 @@ def test_a_folder_of_views_stands_in_for_a_render(cli, data, tmp_path):
     assert sample["valid"].all()
     assert (sample["disparity_px"].min(), sample["disparity_px"].max()) == pytest.approx((-2.87, 1.81), abs=0.01)
     assert np.abs(sample["views"] - sample["views_clean"]).mean() < 0.2 * sample["views_clean"].mean()
+    cli("decode", folder, "-o", tmp_path / "decoded.h5")
+    cli("preview", tmp_path / "decoded.h5", "-o", tmp_path / "sheet.png")
     assert "texture" in cli.refuses("simulate", folder, "--camera", "hci", "--augment", "default", "-o", tmp_path / "x")
 
 
