@@ -90,6 +90,7 @@ def test_errors_are_exceptions(transients, small_camera, tmp_path):
 
 
 def test_another_thread_runs_during_a_render_and_ctrl_c_stops_it():
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a shell's background jobs start with it ignored
     threading.Timer(0.2, signal.raise_signal, [signal.SIGINT]).start()
     with pytest.raises(KeyboardInterrupt):
         echolux.render(studio.room(), spp=100_000, unbiased=True)  # minutes of work
