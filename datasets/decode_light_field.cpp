@@ -7,6 +7,7 @@
 #include "datasets/file_kinds.h"
 #include "datasets/samples/fields.h"
 #include "datasets/stored_light_field.h"
+#include "scenes/material.h"
 
 namespace echolux {
 namespace {
@@ -60,7 +61,7 @@ Views views_from_raw(const DatasetReader& dataset, size_t sample, const LensletI
             fmt::format("its lenslet images are not of the camera's size, {}x{}", imager.width(), imager.height()));
     }
     Views views = imager.decode({.values = raw.values()}, levels, white.values());
-    for (Vec3& rgb : views.rgb.values()) rgb = {std::min(rgb.x, 1.0F), std::min(rgb.y, 1.0F), std::min(rgb.z, 1.0F)};
+    for (Vec3& rgb : views.rgb.values()) rgb = at_most_one(rgb);
     return views;
 }
 

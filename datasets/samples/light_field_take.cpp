@@ -4,7 +4,6 @@
 #include "core/error.h"
 #include "core/parallel.h"
 #include "datasets/augment/colour.h"
-#include "datasets/views/pixel_rays.h"
 
 namespace echolux {
 namespace {
@@ -110,13 +109,11 @@ Array LightFieldTake::decoded_views() {
     return to_array(camera_views_);
 }
 
-Array LightFieldTake::disparity_px() const {
+Array LightFieldTake::disparity_px() {
     if (!field_.given_disparity_px.empty()) return Array::of_image(framing().apply(field_.given_disparity_px.values()));
-    Image<float> disparity = truth_.labels.range_m;
-    const auto rays = pixel_rays(truth_.lens);
-    std::ranges::transform(disparity.values(), rays->planes.plane(2), disparity.row(0), [&](float range_m, float z) {
-        return range_m > 0 ? grid_.disparity_px(range_m * z, truth_.lens.fx_px) : 0;
-    });
+    auto disparity = Image<float>::unset(framing().width, framing().height);
+    std::ranges::transform(field("z_m").values<float>(), disparity.row(0),
+                           [&](float z_m) { return z_m > 0 ? grid_.disparity_px(z_m, truth_.lens.fx_px) : 0; });
     return Array::of_image(std::move(disparity));
 }
 

@@ -19,7 +19,7 @@ public:
 
     Array clean_views();
     Array decoded_views();
-    Array disparity_px() const;
+    Array disparity_px();
     Array views_disparity_px() const;
     Array decoded_disparity_px();
     Array focal_stack();
