@@ -25,6 +25,9 @@ public:
 /// What a camera must be or measure to have a field.
 enum class Needs : uint8_t { nothing, tof_camera, tof_signal, light_field, lenslets };
 
+/// Direct light is reduced apart from the rest only if a field reads it, itself or through `raw_direct`.
+enum class Reads : uint8_t { usual, direct };
+
 /// One array of a sample. The dataset writer, the server, Python and the docs all read this declaration.
 struct Field {
     std::string_view name;
@@ -34,6 +37,7 @@ struct Field {
     /// May throw an InputError that says what the transient or the camera lacks.
     Array (*make)(Draft& draft);
     Needs needs = Needs::nothing;
+    Reads reads = Reads::usual;
 };
 
 }  // namespace echolux

@@ -6,6 +6,8 @@
 #include "datasets/dataset_reader.h"
 #include "datasets/dense_histogram.h"
 #include "datasets/figures/light_field_panels.h"
+#include "datasets/image_of.h"
+#include "datasets/labels/masks.h"
 #include "datasets/views/light_field_source.h"
 
 namespace echolux {
@@ -14,14 +16,6 @@ namespace {
 constexpr int most_channels_shown = 12, slice_count = 8, most_pixels = 9;
 constexpr size_t most_slices_shown = 6;
 constexpr double response_bin_m = 0.05, most_response_bins = 2000;
-
-/// An image of `value(pixel)`, as large as `like`.
-template <typename Value>
-Image<float> image_of(const Image<float>& like, Value value) {
-    auto image = Image<float>::unset(like.width(), like.height());
-    for (size_t pixel = 0; pixel < image.pixel_count(); ++pixel) image[pixel] = value(pixel);
-    return image;
-}
 
 Image<float> plane_of(const Image<float>& image, int plane) {
     return image_of(image, [&](size_t pixel) { return image.plane(plane)[pixel]; });
@@ -35,18 +29,6 @@ Figure sheet_for(std::string title, const Lens& lens) {
     Figure figure{.title = std::move(title), .columns = 4};
     figure.panel_height = 34 + std::clamp((figure.panel_width - 82) * lens.height / lens.width, 180, 500);
     return figure;
-}
-
-/// For even phase steps this is the modulation's amplitude, as a root mean square over the frequencies.
-Image<float> amplitude_of(const Image<float>& raw) {
-    return image_of(raw, [&](size_t pixel) {
-        double sum = 0, squares = 0;
-        for (int channel = 0; channel < raw.planes(); ++channel) {
-            sum += raw.plane(channel)[pixel];
-            squares += square<double>(raw.plane(channel)[pixel]);
-        }
-        return std::sqrt(2 * std::max(0.0, squares / raw.planes() - square(sum / raw.planes())));
-    });
 }
 
 void add_raw_panels(const DatasetReader& dataset, const std::string& field, size_t sample, Figure& figure) {
@@ -67,7 +49,8 @@ void add_raw_panels(const DatasetReader& dataset, const std::string& field, size
                                             plane_of(raw, k), is_signed ? ColourMap::diverging : ColourMap::grey,
                                             limits});
     }
-    figure.panels.emplace_back(MapPanel{fmt::format("amplitude ({})", unit), amplitude_of(raw), ColourMap::grey});
+    figure.panels.emplace_back(MapPanel{fmt::format("amplitude ({})", unit),
+                                        amplitude(raw.values(), raw.width(), raw.height()), ColourMap::grey});
 }
 
 /// A quantity's true and decoded fields, and their difference.

@@ -41,28 +41,54 @@ Decoder::Function by_pixel(const Camera& camera, FrameGeometry geometry) {
     return decode_by_pixel(std::move(geometry), MakeFinder(camera));
 }
 
+double farthest_range_m(const Camera& camera) {
+    return most_wraps * speed_of_light_m_s /
+           (2 * std::ranges::max(camera.channels, {}, &Channel::frequency_hz).frequency_hz);
+}
+
+void read_amplitude_key(const Config& decoder, const Camera& /*camera*/, DecoderOptions& options) {
+    options.min_amplitude_dn = decoder.number_or("min_amplitude_dn", 0, {0, 1e18});
+}
+
+void read_unwrapping_keys(const Config& decoder, const Camera& camera, DecoderOptions& options) {
+    read_amplitude_key(decoder, camera, options);
+    options.max_range_m = decoder.number_or("max_range_m", options.max_range_m, {1e-3, farthest_range_m(camera)});
+}
+
+void read_kinect_keys(const Config& decoder, const Camera& /*camera*/, DecoderOptions& options) {
+    options.min_amplitude_dn = kinect_least_amplitude_dn;
+    options.bilateral_filter = decoder.flag_or("bilateral_filter", true);
+}
+
+void read_lf2_keys(const Config& decoder, const Camera& camera, DecoderOptions& options) {
+    read_kinect_keys(decoder, camera, options);
+    options.edge_filter = decoder.flag_or("edge_filter", true);
+}
+
 struct DecoderKind {
     std::string_view name;
     Decoder::Function (*make)(const Camera&, FrameGeometry);
+    void (*read_keys)(const Config& decoder, const Camera&, DecoderOptions&);
     bool (*accepts)(const Camera&);
-    std::string_view needs;
+    std::string_view needs;  ///< what `accepts` asks for, in words
     double min_z_m = 0, max_z_m = 1e9;
-    bool filters = false;
 };
 
 constexpr std::string_view kinect_channels = "three phases at each of 80, 16 and 120 MHz, in that order";
 constexpr DecoderKind kinds[] = {
-    {"phase", by_pixel<make_phase_finder>, has_sinusoids,
+    {"phase", by_pixel<make_phase_finder>, read_unwrapping_keys, has_sinusoids,
      "at least three phases at each frequency, or two with two taps"},
-    {"lookup", by_pixel<make_lookup_finder>, [](const Camera& camera) { return !camera.spad; }, "type: itof"},
-    {"two-gate", by_pixel<make_two_gate_finder>, has_two_gates,
+    {"lookup", by_pixel<make_lookup_finder>, read_unwrapping_keys, [](const Camera& camera) { return !camera.spad; },
+     "type: itof"},
+    {"two-gate", by_pixel<make_two_gate_finder>, read_amplitude_key, has_two_gates,
      "one tap, two adjoining gates no shorter than the pulse, and at most one more, apart from them, for ambient "
      "light"},
-    {"peak", by_pixel<make_peak_finder>, [](const Camera& camera) { return camera.spad.has_value(); }, "type: spad"},
-    {"lf2", make_lf2_decoder, has_kinect_channels, kinect_channels, 0.5 * libfreenect2_scale, 4.5 * libfreenect2_scale,
-     true},
-    {"kde", make_kde_decoder, has_kinect_channels, kinect_channels, 0.5 * libfreenect2_scale,
-     18.75 * libfreenect2_scale, true},
+    {"peak", by_pixel<make_peak_finder>, read_amplitude_key,
+     [](const Camera& camera) { return camera.spad.has_value(); }, "type: spad"},
+    {"lf2", make_lf2_decoder, read_lf2_keys, has_kinect_channels, kinect_channels, 0.5 * libfreenect2_scale,
+     4.5 * libfreenect2_scale},
+    {"kde", make_kde_decoder, read_kinect_keys, has_kinect_channels, kinect_channels, 0.5 * libfreenect2_scale,
+     18.75 * libfreenect2_scale},
 };
 
 const DecoderKind& kind_named(std::string_view name) { return *std::ranges::find(kinds, name, &DecoderKind::name); }
@@ -72,11 +98,6 @@ std::string_view usual_decoder(const Camera& camera) {
     if (has_two_gates(camera)) return "two-gate";
     const Coding& coding = camera.coding;
     return coding.stepped && !coding.measured && coding.gates.empty() && has_sinusoids(camera) ? "phase" : "lookup";
-}
-
-double farthest_range_m(const Camera& camera) {
-    return most_wraps * speed_of_light_m_s /
-           (2 * std::ranges::max(camera.channels, {}, &Channel::frequency_hz).frequency_hz);
 }
 
 /// Half the first path at which all the frequencies come back into step, to within a fiftieth of a turn.
@@ -108,16 +129,7 @@ DecoderOptions DecoderOptions::from_config(const Config& decoder, const Camera& 
     DecoderOptions options{.type = kind.name, .max_range_m = unambiguous_range_m(camera)};
     options.min_z_m = decoder.number_or("min_z_m", kind.min_z_m, {0, 1e9});
     options.max_z_m = decoder.number_or("max_z_m", kind.max_z_m, {options.min_z_m, 1e9, true});
-    if (kind.filters) {
-        options.min_amplitude_dn = kinect_least_amplitude_dn;
-        options.bilateral_filter = decoder.flag_or("bilateral_filter", true);
-        if (kind.name == "lf2") options.edge_filter = decoder.flag_or("edge_filter", true);
-        return options;
-    }
-    options.min_amplitude_dn = decoder.number_or("min_amplitude_dn", 0, {0, 1e18});
-    if (kind.name == "phase" || kind.name == "lookup") {
-        options.max_range_m = decoder.number_or("max_range_m", options.max_range_m, {1e-3, farthest_range_m(camera)});
-    }
+    kind.read_keys(decoder, camera, options);
     return options;
 }
 

@@ -9,17 +9,21 @@ namespace echolux {
 
 /// One sample's fields, each read once.
 struct Evidence {
+    Lens lens;
     Image<float> z_m, raw_clean, raw_direct, moving;
 };
 
 /// A kind of pixel that is scored apart.
 struct Region {
     std::string_view name;
-    std::vector<std::string_view> fields;  ///< what a dataset needs for it, besides z_m
+    std::vector<std::string_view> fields;  ///< what a dataset needs for it, besides z_m and lens
     Image<uint8_t> (*find)(const Evidence& sample);
 };
 
 std::span<const Region> regions();
+
+/// Refuses an image that differs in size from the sample's lens.
+Image<float> read_lens_sized(const DatasetReader& dataset, const std::string& field, size_t sample);
 
 /// Leaves empty what the dataset lacks.
 Evidence read_evidence(const DatasetReader& dataset, size_t sample);

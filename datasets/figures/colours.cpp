@@ -2,6 +2,8 @@
 
 #include <vector>
 
+#include "camera_models/numerics.h"
+
 namespace echolux {
 namespace {
 
@@ -30,12 +32,7 @@ Limits robust_limits(std::span<const float> values, double share) {
     std::vector<float> finite;
     std::ranges::copy_if(values, std::back_inserter(finite), [](float value) { return std::isfinite(value); });
     if (finite.empty()) return {};
-    const auto quantile = [&](double fraction) {
-        const auto place = finite.begin() + std::lround(fraction * static_cast<double>(finite.size() - 1));
-        std::ranges::nth_element(finite, place);
-        return static_cast<double>(*place);
-    };
-    const double low = quantile(share), high = quantile(1 - share);
+    const double low = quantile(finite, share), high = quantile(std::move(finite), 1 - share);
     const double margin = low == 0 ? 1 : 0.05 * std::abs(low);
     return high > low ? Limits{low, high} : Limits{low - margin, low + margin};
 }

@@ -18,7 +18,7 @@ Colour shown(ViewsRef views, int view, int x, int y) {
 }
 
 template <typename Value>
-auto image_of(int width, int height, Value value) {
+auto painted(int width, int height, Value value) {
     auto image = Image<decltype(value(0, 0))>::unset(width, height);
     for (int y = 0; y < height; ++y) {
         for (int x = 0; x < width; ++x) image.at(x, y) = value(x, y);
@@ -29,7 +29,7 @@ auto image_of(int width, int height, Value value) {
 Image<Colour> view_grid(ViewsRef views) {
     const int stride = 1 + std::max(views.width, views.height) / thumbnail_px;
     const int width = 1 + (views.width + stride - 1) / stride, height = 1 + (views.height + stride - 1) / stride;
-    return image_of(width * views.grid.columns, height * views.grid.rows, [&](int x, int y) {
+    return painted(width * views.grid.columns, height * views.grid.rows, [&](int x, int y) {
         if (x % width == width - 1 || y % height == height - 1) return Colour{1, 1, 1};
         return shown(views, y / height * views.grid.columns + x / width, x % width * stride, y % height * stride);
     });
@@ -39,7 +39,7 @@ Image<Colour> view_grid(ViewsRef views) {
 template <typename Pixel>
 Image<Colour> epipolar_strips(int length, int breadth, int views, Pixel pixel) {
     const int thickness = std::max(1, length / (5 * (views + 1)));
-    return image_of(length, 3 * (views + 1) * thickness, [&](int along, int y) {
+    return painted(length, 3 * (views + 1) * thickness, [&](int along, int y) {
         const int strip = y / thickness / (views + 1), view = y / thickness % (views + 1);
         return view == views ? Colour{1, 1, 1} : pixel(view, along, breadth * (strip + 1) / 4);
     });
@@ -48,8 +48,7 @@ Image<Colour> epipolar_strips(int length, int breadth, int views, Pixel pixel) {
 }  // namespace
 
 Image<Colour> shown_picture(std::span<const float> rgb, int width) {
-    return image_of(width, rgb.size() / 3 / width,
-                    [&](size_t x, size_t y) { return shown(&rgb[3 * (y * width + x)]); });
+    return painted(width, rgb.size() / 3 / width, [&](size_t x, size_t y) { return shown(&rgb[3 * (y * width + x)]); });
 }
 
 std::vector<Panel> view_panels(const std::string& name, ViewsRef views) {
@@ -67,11 +66,11 @@ std::vector<Panel> view_panels(const std::string& name, ViewsRef views) {
 std::vector<Panel> lenslet_panels(const Image<float>& raw, const std::string& unit) {
     const int side = std::min({close_up_px, raw.width(), raw.height()});
     const auto close_up = [&](int left, int top) {
-        return image_of(side, side, [&](int x, int y) { return raw.at(left + x, top + y); });
+        return painted(side, side, [&](int x, int y) { return raw.at(left + x, top + y); });
     };
     // Blocks of many lenslets are averaged, or their pattern would beat against the screen's.
     const int block = 1 + std::max(raw.width(), raw.height()) / 400;
-    const Image<float> whole = image_of(raw.width() / block, std::max(1, raw.height() / block), [&](int x, int y) {
+    const Image<float> whole = painted(raw.width() / block, std::max(1, raw.height() / block), [&](int x, int y) {
         float sum = 0;
         for (int row = y * block; row < std::min((y + 1) * block, raw.height()); ++row)
             sum = std::accumulate(raw.row(row) + x * block, raw.row(row) + (x + 1) * block, sum);

@@ -50,8 +50,9 @@ public:
         const float x = std::round(arrival.at_px.x), y = std::round(arrival.at_px.y);
         if (x < 0 || y < 0 || x >= lens.width || y >= lens.height) return false;
         const Vec3 seen_m = lens.ray(x, y).as<float>() * next_->labels.range_m.at(x, y);
+        const Vec3 normal = movement_of(pixel).direction(now_.labels.normal[pixel]);
         return next_->labels.object.at(x, y) == now_.labels.object[pixel] &&
-               is_on_surface(seen_m, arrival.point_m, movement_of(pixel).direction(now_.labels.normal[pixel]), lens);
+               std::abs(dot(seen_m - arrival.point_m, normal)) < surface_slack_m(length(arrival.point_m), lens.fx_px);
     }
 
 private:

@@ -1,40 +1,66 @@
-// The pixels that a depth camera finds hard.
+#include "datasets/labels/masks.h"
+
 #include "camera_models/camera.h"
 #include "core/constants.h"
 #include "datasets/labels/makers.h"
 
-namespace echolux::label {
+namespace echolux {
+namespace {
 
-Array edge(Draft& draft) {
-    const Truth& truth = draft.truth();
-    const Lens& lens = truth.lens;
-    const std::span<const Vec3> points = points_of(draft);
-    const auto is_step = [&](size_t one, size_t other) {
-        if (points[one] == Vec3{} || points[other] == Vec3{}) return points[one] != points[other];
-        // At a crease each point is off the other's plane too, but by less than a pixel's footprint on one side.
-        return !is_on_surface(points[other], points[one], truth.labels.normal[one], lens) &&
-               !is_on_surface(points[one], points[other], truth.labels.normal[other], lens);
-    };
-    return per_pixel(lens, [&](size_t pixel) -> uint8_t {
-        const int x = pixel % lens.width, y = pixel / lens.width;
-        return (x > 0 && is_step(pixel, pixel - 1)) || (x + 1 < lens.width && is_step(pixel, pixel + 1)) ||
-               (y > 0 && is_step(pixel, pixel - lens.width)) ||
-               (y + 1 < lens.height && is_step(pixel, pixel + lens.width));
+/// Whether the middle two of four pixels in a line see different surfaces. A z of 0 is no surface.
+/// On a plane 1 / z has one slope, however steep the plane is, and across a crease the slope lies between those of the
+/// two sides. What is left over is a step.
+bool is_step(float before_m, float one_m, float other_m, float after_m, double focal_px) {
+    if (one_m <= 0 || other_m <= 0) return (one_m > 0) != (other_m > 0);
+    const auto slope = [](float from_m, float to_m) { return 1 / to_m - 1 / from_m; };
+    const float left = before_m > 0 ? slope(before_m, one_m) : after_m > 0 ? slope(other_m, after_m) : 0;
+    const float right = after_m > 0 ? slope(other_m, after_m) : left, across = slope(one_m, other_m);
+    const float excess = across - std::clamp(across, std::min(left, right), std::max(left, right));
+    return std::abs(excess) * one_m * other_m > label::surface_slack_m(std::min(one_m, other_m), focal_px);
+}
+
+}  // namespace
+
+Image<uint8_t> edge_mask(std::span<const float> z_m, const Lens& lens) {
+    return image_of(lens.width, lens.height, [&](size_t pixel) -> uint8_t {
+        const auto is_beside_step = [&](int place, int length, ptrdiff_t stride, double focal_px) {
+            const auto z = [&](int by) {
+                return place + by >= 0 && place + by < length ? z_m[pixel + by * stride] : 0;
+            };
+            return (place > 0 && is_step(z(-2), z(-1), z(0), z(1), focal_px)) ||
+                   (place + 1 < length && is_step(z(-1), z(0), z(1), z(2), focal_px));
+        };
+        return is_beside_step(pixel % lens.width, lens.width, 1, lens.fx_px) ||
+               is_beside_step(pixel / lens.width, lens.height, lens.width, lens.fy_px);
     });
 }
 
-Array multipath(Draft& draft) {
-    const std::span<const float> all = draft.field("raw_clean").values<float>(),
-                                 direct = draft.field("raw_direct").values<float>();
-    const Lens& lens = draft.truth().lens;
-    return per_pixel(lens, [&](size_t pixel) -> uint8_t {
-        double stray_power = 0, direct_power = 0;
-        for (size_t at = pixel; at < all.size(); at += lens.pixel_count()) {
-            stray_power += square<double>(all[at] - direct[at]);
-            direct_power += square<double>(direct[at]);
-        }
-        return stray_power > square(0.5) * direct_power;
+Image<uint8_t> multipath_mask(std::span<const float> raw_clean, std::span<const float> raw_direct, const Lens& lens) {
+    std::vector<float> raw_indirect(raw_clean.size());
+    std::ranges::transform(raw_clean, raw_direct, raw_indirect.begin(), std::minus());
+    const Image<float> indirect = amplitude(raw_indirect, lens.width, lens.height),
+                       direct = amplitude(raw_direct, lens.width, lens.height);
+    return image_of(lens.width, lens.height,
+                    [&](size_t pixel) -> uint8_t { return indirect[pixel] > direct[pixel] / 2; });
+}
+
+Image<float> amplitude(std::span<const float> raw, int width, int height) {
+    const size_t pixels = static_cast<size_t>(width) * height, channels = raw.size() / pixels;
+    return image_of(width, height, [&](size_t pixel) -> float {
+        double sum = 0, squares = 0;
+        for (size_t at = pixel; at < raw.size(); at += pixels) sum += raw[at], squares += square<double>(raw[at]);
+        const double shared = channels > 2 ? sum / channels : 0;
+        return std::sqrt(2 * std::max(0.0, squares / channels - square(shared)));
     });
+}
+
+namespace label {
+
+Array edge(Draft& draft) { return Array::of_image(edge_mask(draft.field("z_m").values<float>(), draft.truth().lens)); }
+
+Array multipath(Draft& draft) {
+    return Array::of_image(multipath_mask(draft.field("raw_clean").values<float>(),
+                                          draft.field("raw_direct").values<float>(), draft.truth().lens));
 }
 
 Array saturated(Draft& draft) {
@@ -51,4 +77,5 @@ Array saturated(Draft& draft) {
     });
 }
 
-}  // namespace echolux::label
+}  // namespace label
+}  // namespace echolux

@@ -31,9 +31,7 @@ constexpr std::string_view usual_fields[] = {"raw",
 /// A guess, for the cache alone.
 constexpr size_t decoder_bytes_per_pixel = 64;
 
-bool needs_direct_light(const Field* field) {
-    return field->name.starts_with("raw_direct") || field->name == "multipath";
-}
+bool needs_direct_light(const Field* field) { return field->reads == Reads::direct; }
 
 }  // namespace
 

@@ -1,5 +1,6 @@
 # A living room of 5.2 x 4.6 m, with a glossy floor, a mirror and a window. It needs no other file.
-view: {size: [512, 424], fov_x_deg: 70, position_m: [1.85, 1.4, 1.95], look_at_m: [-0.65, 0.85, -1.5]}
+# Every surface in view is within the 4.5 m that a Kinect 2 decodes.
+view: {size: [512, 424], fov_x_deg: 70, position_m: [0.2, 1.35, 1.3], look_at_m: [-0.55, 0.9, -1.5]}
 emitter: {offset_m: [0, 0, 0], cone_deg: 100}
 lights: {environment: [0.9, 1.1, 1.4]}
 
