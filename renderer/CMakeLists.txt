@@ -15,6 +15,7 @@ add_library(echolux_renderer STATIC
     glimpses.cpp
     irradiance_cells.cpp
     labels.cpp
+    materials.cpp
     noise.cpp
     patches.cpp
     probe_layout.cpp

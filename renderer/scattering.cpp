@@ -7,16 +7,6 @@ namespace {
 
 constexpr float least_cosine = 1e-4F;
 
-/// Unpolarised. `ratio` is the refractive index before the surface over that behind it.
-float fresnel_reflectance(float cosine, float ratio) {
-    const float behind_squared = 1 - square(ratio) * (1 - square(cosine));
-    if (behind_squared <= 0) return 1;
-    const float behind = std::sqrt(behind_squared);
-    return (square((ratio * cosine - behind) / (ratio * cosine + behind)) +
-            square((cosine - ratio * behind) / (cosine + ratio * behind))) /
-           2;
-}
-
 /// Smith's term as cosine * (1 + 2 Lambda), which stays finite at grazing angles.
 float smith_stretch(float cosine, float roughness) {
     return std::sqrt(square(roughness) + (1 - square(roughness)) * square(cosine));
@@ -26,11 +16,9 @@ float smith_stretch(float cosine, float roughness) {
 
 Scatterer::Scatterer(const Material& material)
     : type_(material.type),
+      physics_(physics_of(type_)),
       roughness_(std::max(material.roughness, min_roughness)),
       refractive_index_(material.refractive_index) {
-    if (type_ == MaterialType::diffuse) lobes_ = Lobes::base;
-    if (type_ == MaterialType::plastic) lobes_ = Lobes::both;
-    if (type_ == MaterialType::metal || type_ == MaterialType::retroreflector) lobes_ = Lobes::gloss;
     if (!has(Lobes::gloss)) return;
 
     constexpr int directions = 256;
@@ -68,17 +56,17 @@ Tint Scatterer::gloss_albedo(float cosine) const {
 }
 
 Tint Scatterer::albedo(Incidence at, Lobes lobe) const {
-    if (type_ == MaterialType::diffuse) return {1, 0};
+    if (physics_.lobes == Lobes::base) return {1, 0};
     const Tint gloss = gloss_albedo(dot(at.normal, at.to_viewer));
     return lobe == Lobes::gloss ? gloss : Tint{1 - gloss.white, 0};
 }
 
 Vec3 Scatterer::gloss_axis(Incidence at) const {
-    return type_ == MaterialType::retroreflector ? at.to_viewer : reflect(-at.to_viewer, at.normal);
+    return physics_.points_back ? at.to_viewer : reflect(-at.to_viewer, at.normal);
 }
 
 Scatterer::Value Scatterer::evaluate_gloss(Incidence at, Vec3 to_light) const {
-    const Vec3 to_viewer = type_ == MaterialType::retroreflector ? reflect(-at.to_viewer, at.normal) : at.to_viewer;
+    const Vec3 to_viewer = physics_.points_back ? reflect(-at.to_viewer, at.normal) : at.to_viewer;
     const float light_cosine = dot(at.normal, to_light), view_cosine = dot(at.normal, to_viewer);
     const Vec3 facet = normalized(to_light + to_viewer);
     const float facets = 1 / (pi_f * square(roughness_ * (length_squared(cross(facet, at.normal)) / square(roughness_) +
@@ -87,12 +75,7 @@ Scatterer::Value Scatterer::evaluate_gloss(Incidence at, Vec3 to_light) const {
                 view_stretch = smith_stretch(view_cosine, roughness_);
     const float reflectance = facets * light_cosine / (2 * (view_cosine * light_stretch + light_cosine * view_stretch));
 
-    const float facet_cosine = std::min(1.0F, dot(facet, to_light));
-    const float schlick = square(square(1 - facet_cosine)) * (1 - facet_cosine);
-    const Tint fresnel = type_ == MaterialType::plastic
-                             ? Tint{0, fresnel_reflectance(facet_cosine, 1 / refractive_index_)}
-                         : type_ == MaterialType::metal ? Tint{1 - schlick, schlick}
-                                                        : Tint{1, 0};
+    const Tint fresnel = physics_.facet_reflectance(std::min(1.0F, dot(facet, to_light)), refractive_index_);
     return {fresnel * reflectance, facets / (2 * (view_cosine + view_stretch))};
 }
 
@@ -101,7 +84,7 @@ Scatterer::Value Scatterer::evaluate_gloss(Incidence at, Vec3 to_light) const {
 Vec3 Scatterer::sample_gloss(Incidence at, Spin spin) const {
     const Frame frame(at.normal);
     Vec3 view = frame.to_local(at.to_viewer);
-    if (type_ == MaterialType::retroreflector) view = {-view.x, -view.y, view.z};
+    if (physics_.points_back) view = {-view.x, -view.y, view.z};
     const Vec3 stretch{roughness_, roughness_, 1};
     const Vec3 stretched_view = normalized(view * stretch);
     const Vec3 facet = normalized((cap_direction(spin, -stretched_view.z) + stretched_view) * stretch);
@@ -134,25 +117,6 @@ Scatterer::Sample Scatterer::sample_layers(Incidence at, Spin spin, Lobes lobes)
     const Vec3 to_light = is_gloss ? sample_gloss(at, spin) : Frame(at.normal).from_local(cosine_direction(spin));
     const Value value = evaluate_layers(at, to_light, lobes);
     return {to_light, value.density > 0 ? value.reflectance * (1 / value.density) : Tint{}, value.density};
-}
-
-Scatterer::Branches Scatterer::branches(Incidence at, float index) const {
-    using Kind = SpecularBranch::Kind;
-    const Vec3 travel = -at.to_viewer, mirrored = reflect(travel, at.normal);
-    if (type_ == MaterialType::mirror) return {{Kind::reflected, mirrored, {1, 0}, index}, {}};
-
-    const bool is_thin = type_ == MaterialType::thin_glass;
-    const float next_index = is_thin || index == 1 ? refractive_index_ : 1;
-    float reflected = fresnel_reflectance(dot(at.normal, at.to_viewer), index / next_index);
-    if (is_thin) reflected = 2 * reflected / (1 + reflected);
-    Branches branches{{Kind::reflected, mirrored, {0, reflected}, index}, {}};
-    if (is_thin) {
-        branches.transmitted = {Kind::passed, travel, {1 - reflected, 0}, index};
-    } else if (reflected < 1) {
-        branches.transmitted = {
-            Kind::refracted, refract(travel, at.normal, index / next_index), {1 - reflected, 0}, next_index};
-    }
-    return branches;
 }
 
 }  // namespace echolux

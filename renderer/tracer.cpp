@@ -81,6 +81,11 @@ Transform normal_map(const Transform& placement) {
     return {{x.x, y.x, z.x}, {x.y, y.y, z.y}, {x.z, y.z, z.z}, {}};
 }
 
+void apply_texture(SurfacePoint& point) {
+    if (point && point.prop->part->material.texture)
+        point.infrared *= luminance(point.prop->part->material.texture->rgb(point.uv));
+}
+
 bool has_cut_outs(const Part& part) { return part.material.texture && part.material.texture->has_cut_outs(); }
 
 void skip_cut_outs(const RTCFilterFunctionNArguments* arguments) {
@@ -261,7 +266,7 @@ SurfacePoint Tracer::surface_at(const Ray& ray, const Hit& hit) const {
     }
     if (material.texture) {
         point.uv = prop.mesh != nullptr ? mesh_uv(prop, hit.primID, hit.u, hit.v) : sphere_uv(prop, outward);
-        point.infrared *= luminance(material.texture->rgb(point.uv));
+        material.texture->prefetch(point.uv);
     }
     return point;
 }
@@ -275,7 +280,9 @@ SurfacePoint Tracer::trace(const Ray& ray) const {
     RTCRayHit query{to_embree(ray), {}};
     query.hit.geomID = query.hit.instID[0] = RTC_INVALID_GEOMETRY_ID;
     intersect(embree_->scene.get(), query);
-    return surface_at(ray, {query.hit, query.ray.tfar});
+    SurfacePoint point = surface_at(ray, {query.hit, query.ray.tfar});
+    apply_texture(point);
+    return point;
 }
 
 bool Tracer::is_blocked(const Ray& ray) const {
@@ -298,6 +305,7 @@ void Tracer::trace(std::span<const Ray> rays, std::vector<SurfacePoint>& points)
             points.push_back(surface_at(rays[first + lane], {hit, packet.ray.tfar[lane]}));
         }
     }
+    std::ranges::for_each(points, apply_texture);  // last, so that the texels have had time to arrive
 }
 
 void Tracer::test_blocked(std::span<const Ray> rays, std::vector<uint8_t>& blocked) const {

@@ -99,6 +99,7 @@ public:
 private:
     struct Embree;
     struct Hit;
+    /// All but its texture's part in `infrared`.
     SurfacePoint surface_at(const Ray& ray, const Hit& hit) const;
 
     std::vector<std::unique_ptr<Scatterer>> scatterers_;

@@ -24,7 +24,7 @@ struct Color {
 
 enum class MaterialType { diffuse, plastic, metal, mirror, glass, thin_glass, retroreflector };
 
-/// How a surface scatters light, from either side. renderer/scattering.h has the physics.
+/// How a surface scatters light, from either side. renderer/materials.cpp has the physics.
 struct Material {
     MaterialType type = MaterialType::diffuse;
     Color color;                             ///< albedo, reflectance at normal incidence, or transmittance

@@ -89,6 +89,13 @@ Vec3 Texture::rgb(Vec2 uv) const {
     return along(below - 1) * (below + 1 - y) + along(below) * (y - below);
 }
 
+void Texture::prefetch(Vec2 uv) const {
+    const int x = std::min<int>(wrap(uv.x) * texels_.width(), texels_.width() - 1);
+    const int below = static_cast<int>(wrap(-uv.y) * texels_.height() + 0.5F);
+    __builtin_prefetch(&texels_.at(x, std::max(below - 1, 0)));
+    __builtin_prefetch(&texels_.at(x, std::min(below, texels_.height() - 1)));
+}
+
 bool Texture::is_cut_out(Vec2 uv) const {
     const int x = static_cast<int>(wrap(uv.x) * texels_.width()), y = static_cast<int>(wrap(-uv.y) * texels_.height());
     return texels_.at(x % texels_.width(), y % texels_.height())[3] < half_opaque;

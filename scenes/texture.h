@@ -28,6 +28,8 @@ public:
 
     /// Linear, and interpolated between texels.
     Vec3 rgb(Vec2 uv) const;
+    /// Starts to fetch what `rgb` will read, which is seldom in the processor's cache.
+    void prefetch(Vec2 uv) const;
     /// Where the opacity is under a half, the surface is cut away.
     bool is_cut_out(Vec2 uv) const;
     bool has_cut_outs() const { return has_cut_outs_; }
