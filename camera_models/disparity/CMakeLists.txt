@@ -1,6 +1,3 @@
-# Only KissFFT's C++ header is used.
-find_path(kissfft_folder kissfft.hh PATH_SUFFIXES kissfft REQUIRED)
-
 target_sources(echolux_camera_models PRIVATE
     cost_volume.cpp
     costs.cpp
@@ -10,4 +7,3 @@ target_sources(echolux_camera_models PRIVATE
     options.cpp
     phase_shift.cpp
 )
-target_include_directories(echolux_camera_models SYSTEM PRIVATE ${kissfft_folder})

@@ -2,55 +2,26 @@
 
 #include <hwy/cache_control.h>
 
-#include <complex>
 #include <utility>
 #include <vector>
 
-#include "camera_models/disparity/lanes.h"
 #include "core/parallel.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "camera_models/disparity/phase_shift.cpp"
 #include <hwy/foreach_target.h>
 // After foreach_target.h, which compiles this file once for each instruction set.
-#include "core/simd-inl.h"
+#include "camera_models/disparity/fft-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace echolux::HWY_NAMESPACE {
 namespace {
 
-// The library too is compiled once for each instruction set.
-#undef KISSFFT_CLASS_HH
-#include <kissfft.hh>
-
 using namespace simd;
 
-/// A row of a strip of columns. Moving a real column leaves it real, so the real and the imaginary part each carry
-/// columns of their own.
-using Pair = std::complex<Lanes<lanes>>;
+/// Moving a real column leaves it real, so the real and the imaginary part of a `Pair` each carry columns of their own.
 constexpr size_t strip_width = 2 * lanes;
 constexpr size_t blend_px = 12, rows_ahead = 24;
-
-HWY_INLINE float* floats_of(Pair* pair) { return reinterpret_cast<float*>(pair); }
-HWY_INLINE Phasors load(Pair* pair) {
-    return {hn::Load(floats, floats_of(pair)), hn::Load(floats, floats_of(pair) + lanes)};
-}
-HWY_INLINE void store(Phasors values, Pair* pair) {
-    hn::Store(values.real, floats, floats_of(pair));
-    hn::Store(values.imaginary, floats, floats_of(pair) + lanes);
-}
-
-/// The first length that the library's steps of 2, 3, 4 and 5 divide, with mostly its fastest step, 4.
-size_t fast_length(size_t least) {
-    const size_t unit = least < 128 ? 4 : 16;
-    for (size_t length = (least + unit - 1) / unit * unit;; length += unit) {
-        size_t rest = length;
-        for (const size_t factor : {2, 3, 5}) {
-            while (rest % factor == 0) rest /= factor;
-        }
-        if (rest == 1) return length;
-    }
-}
 
 size_t reach_px(std::span<const double> shifts_px) {
     const auto [least_px, most_px] = std::ranges::minmax(shifts_px);
@@ -78,8 +49,8 @@ public:
     explicit Shifter(const ColumnShift& job)
         : job_(job),
           held_px_(reach_px(job.shifts_px) + 2),
-          length_(fast_length(job.height + 2 * held_px_ + blend_px)),
-          fft_(length_, false) {
+          length_(ColumnFft::fast_length(job.height + 2 * held_px_ + blend_px)),
+          fft_(length_) {
         plan();
     }
 
@@ -182,8 +153,7 @@ private:
             for (Cursor y{height}; y; ++y) {
                 Floats tile[lanes];
                 HWY_UNROLL(16)
-                for (size_t row = 0; row < lanes; ++row)
-                    tile[row] = hn::Load(floats, floats_of(columns + y.at + row) + part);
+                for (size_t row = 0; row < lanes; ++row) tile[row] = hn::Load(floats, columns[y.at + row].parts + part);
                 transpose(tile);
                 for (size_t x = 0; x < count; ++x) {
                     float* row = matrix + (left + part + x) * height;
@@ -195,7 +165,7 @@ private:
 
     const ColumnShift& job_;
     size_t held_px_, length_;
-    kissfft<Lanes<lanes>> fft_;
+    ColumnFft fft_;
     std::vector<float> ramps_;  ///< [output][input][real, imaginary][frequency]
     std::vector<float> blend_;
 };

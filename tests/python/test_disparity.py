@@ -26,6 +26,14 @@ def test_a_phase_shift_is_right_to_a_hundredth_of_a_pixel(seed):
     assert np.abs(error).mean() < 0.01 * np.abs(per_px).mean()
 
 
+def test_a_shift_by_whole_pixels_is_exact_at_every_size():
+    """The sizes mix the transform's steps of 2, 3, 4 and 5 in many ways."""
+    for height in [*range(5, 130, 4), 230, 380, 700]:
+        views = np.zeros((3, 3, height, 37, 3), np.float32)
+        views[2, 2] = np.random.default_rng(height).random(views.shape[2:])
+        np.testing.assert_allclose(light_field.refocus(9 * views, 2)[2:, 2:], views[2, 2, :-2, :-2], atol=1e-5)
+
+
 def test_nothing_wraps_round_the_edges():
     views = np.zeros((3, 3, 40, 40, 3))
     views[:, :, 30:, 30:] = 1
