@@ -1,5 +1,3 @@
-find_package(CLI11 REQUIRED)
-
 add_executable(echolux
     command_line.cpp
     data_commands.cpp

@@ -1,7 +1,3 @@
-find_package(Eigen3 REQUIRED NO_MODULE)
-find_package(yaml-cpp REQUIRED)
-pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
-
 add_library(echolux_camera_models STATIC
     analysis.cpp
     camera.cpp
@@ -50,6 +46,6 @@ add_library(echolux_camera_models STATIC
     tof/zones.cpp
 )
 target_link_libraries(echolux_camera_models PUBLIC echolux_core
-    PRIVATE Eigen3::Eigen PkgConfig::stb $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp>)
+    PRIVATE $<BUILD_INTERFACE:Eigen3::Eigen> echolux_stb yaml-cpp::yaml-cpp)
 
 add_subdirectory(disparity)

@@ -14,6 +14,7 @@ struct Preset {
 
 const std::initializer_list<Preset> presets = {
 #include "presets.inc"
+#include "scenes.inc"
 };
 
 }  // namespace

@@ -1,6 +1,3 @@
-find_package(OpenEXR REQUIRED)
-pkg_check_modules(cairo REQUIRED IMPORTED_TARGET cairo)
-
 add_library(echolux_datasets STATIC
     augment/augmentation.cpp
     augment/colour.cpp
@@ -51,6 +48,7 @@ add_library(echolux_datasets STATIC
 )
 target_link_libraries(echolux_datasets PUBLIC echolux_camera_models echolux_renderer
     PRIVATE OpenEXR::OpenEXR PkgConfig::cairo)
+echolux_embed_bytes(echolux_datasets echolux_font ${ECHOLUX_FONT})
 
 add_subdirectory(evaluation)
 add_subdirectory(exchange)

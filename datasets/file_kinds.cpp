@@ -133,7 +133,7 @@ std::string describe_file(const std::string& name) {
         Hdf5File::open(name);  // says what is wrong with a file that has only the name of one
         return describe_hdf5(name);
     }
-    if (extension == ".xml") return describe_scene(name);
+    if (extension == ".xml" || is_preset("scenes")) return describe_scene(name);
 
     const auto load = [&] {
         return load_preset_or_file(is_preset("augmentations") ? "augmentations" : "cameras", name);

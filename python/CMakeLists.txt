@@ -1,8 +1,3 @@
-option(ECHOLUX_PYTHON "Build the Python package into build/python; needs nanobind" OFF)
-if(NOT ECHOLUX_PYTHON AND NOT SKBUILD)
-    return()
-endif()
-
 find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
 execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
     OUTPUT_VARIABLE nanobind_ROOT OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)

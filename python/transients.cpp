@@ -17,7 +17,7 @@ HeldTransient render_scene(const SettingsSource& source, const std::vector<Sampl
                            bool margin) {
     Scene scene = without_gil([&] {
         const auto& [text, is_settings, folder] = source;
-        return is_settings ? read_scene(Config::parse(text, "scene", folder)) : load_scene(folder / text);
+        return is_settings ? read_scene(Config::parse(text, "scene", folder)) : load_scene(text);
     });
     for (const std::string& warning : scene.warnings) {
         if (PyErr_WarnEx(PyExc_UserWarning, warning.c_str(), 2) != 0) throw nb::python_error();

@@ -1,5 +1,3 @@
-find_package(embree REQUIRED)
-
 add_library(echolux_renderer STATIC
     blend_weights.cpp
     caustics.cpp
@@ -31,3 +29,5 @@ add_library(echolux_renderer STATIC
     unshared_light.cpp
 )
 target_link_libraries(echolux_renderer PUBLIC echolux_scenes PRIVATE embree)
+# Or GCC notes, wherever a complex float is passed, that version 4.4 changed how.
+target_compile_options(echolux_renderer PRIVATE -Wno-psabi)

@@ -1,5 +1,3 @@
-pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
-
 add_library(echolux_scenes STATIC
     beam.cpp
     files.cpp
@@ -12,7 +10,7 @@ add_library(echolux_scenes STATIC
     shapes.cpp
     texture.cpp
 )
-target_link_libraries(echolux_scenes PUBLIC echolux_core PRIVATE PkgConfig::stb)
+target_link_libraries(echolux_scenes PUBLIC echolux_core PRIVATE echolux_stb)
 
 add_subdirectory(furniture)
 add_subdirectory(import)

@@ -1,5 +1,6 @@
 #include "scenes/scene_file.h"
 
+#include "core/presets.h"
 #include "scenes/files.h"
 #include "scenes/import/mitsuba.h"
 #include "scenes/object_reader.h"
@@ -73,8 +74,8 @@ Scene load_scene(const std::filesystem::path& path) {
     if (std::ranges::count(model_extensions, extension_of(path)) > 0)
         reject("{0}: is a model with no view; name it in a scene file, as in \"objects: [{{mesh: {0}}}]\"",
                path.string());
-    Scene scene = read_scene(Config::load(path));
-    scene.source_files.push_back(path);
+    Scene scene = read_scene(load_preset_or_file("scenes", path.string()));
+    if (exists(path)) scene.source_files.push_back(path);
     return scene;
 }
 

@@ -8,6 +8,7 @@
 namespace echolux {
 
 /// Reads a scene file or Mitsuba XML, and every model and picture that it names; docs/scenes.md lists its keys.
+/// A bundled scene needs only its name.
 Scene load_scene(const std::filesystem::path& path);
 
 /// The same from settings already parsed.

@@ -1,6 +1,3 @@
-find_package(Boost 1.74 REQUIRED CONFIG)
-find_package(nlohmann_json REQUIRED)
-
 echolux_embed(${CMAKE_CURRENT_SOURCE_DIR}/page * ${CMAKE_CURRENT_BINARY_DIR}/page.inc)
 
 target_sources(echolux PRIVATE

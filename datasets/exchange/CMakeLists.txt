@@ -1,7 +1,3 @@
-pkg_check_modules(ini REQUIRED IMPORTED_TARGET INIReader)
-pkg_check_modules(png REQUIRED IMPORTED_TARGET libpng)
-pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
-
 target_sources(echolux_datasets PRIVATE
     export_formats.cpp
     flat_export.cpp
@@ -10,4 +6,4 @@ target_sources(echolux_datasets PRIVATE
     light_field_export.cpp
     view_folder.cpp
 )
-target_link_libraries(echolux_datasets PRIVATE PkgConfig::ini PkgConfig::png PkgConfig::stb)
+target_link_libraries(echolux_datasets PRIVATE PkgConfig::ini PkgConfig::png echolux_stb)

@@ -1,11 +1,30 @@
 #include "datasets/figures/canvas.h"
 
+#include <cairo-ft.h>
+
 #include <stdexcept>
 
 #include "core/constants.h"
 
+// A TrueType file, which the build compiles in.
+extern "C" const unsigned char echolux_font[];
+extern "C" const long echolux_font_size;
+
 namespace echolux {
 namespace {
+
+/// The font lasts as long as the process, since Cairo's caches hold on to it.
+cairo_font_face_t* font() {
+    static FT_Library library = nullptr;
+    static cairo_font_face_t* const instance = [] {
+        FT_Face face = nullptr;
+        if (FT_Init_FreeType(&library) != 0 ||
+            FT_New_Memory_Face(library, echolux_font, echolux_font_size, 0, &face) != 0)
+            throw std::runtime_error("cannot read the built-in font");
+        return cairo_ft_font_face_create_for_ft_face(face, FT_LOAD_NO_HINTING);
+    }();
+    return instance;
+}
 
 uint32_t to_byte(float value) { return value > 0 ? std::lround(std::min(value, 1.0F) * 255) : 0; }
 
@@ -16,7 +35,7 @@ Canvas::Canvas(int width, int height)
       pen_(cairo_create(surface_.get()), cairo_destroy) {
     use({1, 1, 1});
     cairo_paint(pen_.get());
-    cairo_select_font_face(pen_.get(), "DejaVu Sans", CAIRO_FONT_SLANT_NORMAL, CAIRO_FONT_WEIGHT_NORMAL);
+    cairo_set_font_face(pen_.get(), font());
     cairo_set_font_size(pen_.get(), TextStyle().size);
     cairo_set_line_join(pen_.get(), CAIRO_LINE_JOIN_ROUND);
 }

@@ -1,6 +1,3 @@
-find_package(nlohmann_json REQUIRED)
-pkg_check_modules(deflate REQUIRED IMPORTED_TARGET libdeflate)
-
 target_sources(echolux_datasets PRIVATE
     generate.cpp
     recipe.cpp
@@ -9,4 +6,4 @@ target_sources(echolux_datasets PRIVATE
     store.cpp
     verify.cpp
 )
-target_link_libraries(echolux_datasets PRIVATE nlohmann_json::nlohmann_json PkgConfig::deflate)
+target_link_libraries(echolux_datasets PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> PkgConfig::deflate)

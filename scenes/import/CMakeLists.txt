@@ -1,6 +1,3 @@
-find_package(assimp REQUIRED)
-find_package(pugixml REQUIRED)
-
 target_sources(echolux_scenes PRIVATE
     assets.cpp
     bare_obj.cpp
