@@ -1,4 +1,4 @@
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "camera_models/camera.h"
 #include "camera_models/files/camera_file.h"

@@ -13,5 +13,5 @@ target_include_directories(echolux_stb SYSTEM PUBLIC $<BUILD_INTERFACE:${ECHOLUX
 target_compile_options(echolux_stb PRIVATE -w)
 
 # Figures carry their font with them, since a server or a container may have none.
-find_file(ECHOLUX_FONT NAMES DejaVuSans.ttf Ubuntu-R.ttf REQUIRED DOC "The TrueType font of the figures"
+find_file(ECHOLUX_FONT DejaVuSans.ttf REQUIRED DOC "The TrueType font of the figures"
     PATH_SUFFIXES fonts share/fonts/truetype/dejavu share/fonts/dejavu-sans-fonts share/fonts/TTF)

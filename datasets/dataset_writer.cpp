@@ -1,6 +1,6 @@
 #include "datasets/dataset_writer.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "core/error.h"
 #include "datasets/dataset_reader.h"

@@ -1,6 +1,6 @@
 #include "datasets/file_kinds.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <fstream>
 

@@ -1,6 +1,6 @@
 #include "datasets/evaluation/evaluate.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "apps/camera_tools/commands.h"
 #include "apps/camera_tools/reports.h"

@@ -1,6 +1,6 @@
 #include "apps/server/safetensors.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <bit>
 

@@ -1,5 +1,5 @@
 // The photon transfer method of EMVA 1288: the variance of the output rises with its mean, by the gain.
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <numeric>
 

@@ -1,4 +1,4 @@
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "camera_models/calibration/lenslet_calibration.h"
 #include "core/constants.h"

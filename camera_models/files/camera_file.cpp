@@ -1,6 +1,6 @@
 #include "camera_models/files/camera_file.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <yaml-cpp/binary.h>
 
 #include <cstring>

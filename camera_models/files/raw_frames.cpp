@@ -1,6 +1,6 @@
 #include "camera_models/files/raw_frames.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cstring>
 #include <fstream>

@@ -1,6 +1,6 @@
 #include "camera_models/files/table.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <charconv>

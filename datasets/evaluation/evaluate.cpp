@@ -1,6 +1,6 @@
 #include "datasets/evaluation/evaluate.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "core/error.h"
 #include "core/parallel.h"

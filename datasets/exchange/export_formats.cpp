@@ -1,6 +1,6 @@
 #include "datasets/exchange/export_formats.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <png.h>
 
 #include "core/config.h"

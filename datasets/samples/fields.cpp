@@ -1,6 +1,6 @@
 #include "datasets/samples/fields.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "camera_models/camera.h"
 #include "camera_models/lenslet/light_field_camera.h"

@@ -1,6 +1,6 @@
 #include "scenes/rooms/scene_text.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "core/constants.h"
 #include "scenes/classes.h"

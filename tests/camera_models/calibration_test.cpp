@@ -1,6 +1,6 @@
 #include "camera_models/calibration/calibration.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "camera_models/analysis.h"
 #include "core/presets.h"
