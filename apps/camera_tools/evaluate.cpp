@@ -59,7 +59,7 @@ void evaluate_command(CommandLine& line) {
     std::filesystem::path output_path;
     bool are_ranges = false;
     std::optional<int> border_px;
-    line.required("DATASET", &datasets, "Dataset files or HCI benchmark folders, which hold the truth");
+    line.required("DATASET", &datasets, "The truth: dataset files, HCI benchmark folders, or a folder of either");
     line.optional("--predictions", &predictions,
                   "HDF5 or .npy files of z in metres, or of disparity for light fields, [sample, row, column], in the "
                   "datasets' order");
@@ -68,6 +68,7 @@ void evaluate_command(CommandLine& line) {
                   {0, 4096});
     line.optional("-o,--output", &output_path, "Also write the scores to this CSV file");
     line.parse();
+    datasets = list_truths(datasets);
 
     std::optional<OutputFile> output;
     if (!output_path.empty()) {

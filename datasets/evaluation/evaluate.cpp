@@ -6,6 +6,8 @@
 #include "core/parallel.h"
 #include "datasets/evaluation/predictions.h"
 #include "datasets/evaluation/regions.h"
+#include "datasets/exchange/view_folder.h"
+#include "datasets/folders.h"
 
 namespace echolux {
 namespace {
@@ -44,6 +46,15 @@ struct Holdings {
 };
 
 }  // namespace
+
+std::vector<std::filesystem::path> list_truths(std::span<const std::filesystem::path> paths) {
+    std::vector<std::filesystem::path> truths;
+    for (const std::filesystem::path& path : paths) {
+        const bool is_collection = is_directory(path) && !exists(truth_path(path));
+        std::ranges::copy(is_collection ? list_sources({&path, 1}) : std::vector{path}, std::back_inserter(truths));
+    }
+    return truths;
+}
 
 Evaluation evaluate(std::span<const std::filesystem::path> datasets,
                     std::span<const std::filesystem::path> prediction_files, bool are_ranges,

@@ -10,6 +10,10 @@
 
 namespace echolux {
 
+/// These paths in their order. A folder that is not itself a benchmark folder stands for its datasets, or for the
+/// benchmark folders in it.
+std::vector<std::filesystem::path> list_truths(std::span<const std::filesystem::path> paths);
+
 struct Evaluation {
     struct Row {
         std::string_view method, region;

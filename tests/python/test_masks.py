@@ -61,3 +61,9 @@ def test_a_kinect_reaches_all_of_the_bundled_room(cli):
     scene = cli.path.parents[1] / "scenes/bundled/living-room.yaml"
     camera = echolux.Camera({"extends": "kinect2", "lens": {"size": [32, 26], "fov_x_deg": 72}})
     assert camera.capture(echolux.render(scene, camera, spp=1), fields=["z_m"])["z_m"].max() < 4.5
+
+
+def test_evaluate_takes_a_folder_of_datasets(cli, transients, small_camera, tmp_path):
+    for name in ("b.h5", "a.h5"):
+        cli("simulate", transients / name, "--camera", small_camera, "-o", tmp_path / name)
+    assert cli("evaluate", tmp_path).stdout == cli("evaluate", tmp_path / "a.h5", tmp_path / "b.h5").stdout
