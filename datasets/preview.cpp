@@ -82,8 +82,10 @@ void add_comparison(const DatasetReader& dataset, size_t sample, const Compariso
     if (maps.size() < 2 || maps[0].pixel_count() != maps[1].pixel_count()) return;
     const Image<float> error =
         image_of(maps[0], [&](size_t pixel) { return of.error_scale * (maps[1][pixel] - maps[0][pixel]); });
+    // A mirror or a window is wrong by metres, and would leave no colour for the errors everywhere else.
+    const double reach = 1.5 * even_about_zero(robust_limits(error.values(), 0.1)).high;
     figure.panels.emplace_back(MapPanel{fmt::format("decoded less true ({})", of.error_unit), error,
-                                        ColourMap::diverging, even_about_zero(robust_limits(error.values(), 0.03))});
+                                        ColourMap::diverging, Limits{-reach, reach}});
 }
 
 /// A field whose last axes are H,W,3, with that many axes in all.

@@ -11,7 +11,7 @@ namespace echolux {
 /// The HCI benchmark leaves this much of each edge unscored.
 inline constexpr int hci_border_px = 15;
 
-/// The HCI benchmark's metrics, as docs/disparity.md defines them. A metric is NaN if no pixel counts towards it.
+/// The HCI benchmark's metrics, as docs/evaluation.md defines them. A metric is NaN if no pixel counts towards it.
 struct DisparityScores {
     static constexpr std::array<std::string_view, 7> names{"coverage", "badpix_0.07", "badpix_0.03", "badpix_0.01",
                                                            "mse_x100", "q25",         "bumpiness"};

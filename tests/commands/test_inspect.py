@@ -1,7 +1,5 @@
 """export, preview and info."""
 
-from pathlib import Path
-
 import h5py
 import numpy as np
 import OpenEXR
@@ -70,7 +68,3 @@ def test_info_describes_each_kind_of_file(cli, dataset, transients, small_camera
     ]:
         text = cli("info", subject).stdout
         assert all(word in text for word in words), text
-
-
-def test_the_docs_list_every_field(cli):
-    assert cli("info", "fields").stdout in (Path(__file__).parents[2] / "docs/datasets.md").read_text()

@@ -1,4 +1,4 @@
-"""The README and the guides, followed as written. tests/python/test_torch_guide.py follows the one that needs PyTorch."""
+"""The README and the guides, followed as written. tests/python/test_torch_docs.py follows the one for PyTorch."""
 
 from pathlib import Path
 
