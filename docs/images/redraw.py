@@ -52,16 +52,16 @@ def overview(views: Path) -> None:
     transient = echolux.load(living_room("kinect.h5", "--camera", "kinect2", "--rgb"))
     frame = echolux.Camera("kinect2").capture(transient, fields=["default", "rgb"])
     error_m = np.where(frame["decoded_z_m"] > 0, frame["decoded_z_m"] - frame["z_m"], np.nan)
-    flight = transient.histogram(bin_width_m=0.3, bins=23)[..., 22] ** 0.45
+    flight = transient.histogram(bin_width_m=0.3, bins=27)[..., 26] ** 0.45
     field = echolux.Camera(ILLUM).capture(echolux.load(views), fields=["lenslet_raw", "focal_stack"])
     signed = plt.get_cmap("RdBu_r").with_extremes(bad="0.3")
     panels: list[tuple[str, NDArray[Any], dict[str, Any]]] = [
         ("A scene", shown(frame["rgb"]), {}),
-        ("The emitter's light in flight, at 22 ns", flight, {"cmap": "inferno", "vmax": np.quantile(flight, 0.995)}),
+        ("The emitter's light in flight, at 26 ns", flight, {"cmap": "inferno", "vmax": np.quantile(flight, 0.995)}),
         ("Kinect 2: one of nine raw channels", frame["raw"][6], {"cmap": signed, "vmin": -70, "vmax": 70}),
         ("Its decoder's error, ±8 cm", error_m, {"cmap": signed, "vmin": -0.08, "vmax": 0.08}),
         ("True depth", frame["z_m"], {}),
-        ("Lytro: a detail of the raw image", field["lenslet_raw"][2020:2284, 1580:1900], {"cmap": "gray"}),
+        ("Lytro: a detail of the raw image", field["lenslet_raw"][1040:1139, 3870:3990], {"cmap": "gray"}),
         ("Refocused on the table", shown(field["focal_stack"][2]), {}),
         ("Refocused on the wall", shown(field["focal_stack"][8]), {}),
     ]
@@ -70,7 +70,7 @@ def overview(views: Path) -> None:
         axes.imshow(image, **style)
         axes.set_title(title, fontsize=13)
         axes.set_axis_off()
-    figure.savefig(HERE / "overview.jpg", dpi=100, pil_kwargs=JPEG)
+    figure.savefig(HERE / "overview.jpg", dpi=100, bbox_inches="tight", pad_inches=0.08, pil_kwargs=JPEG)
 
 
 def rooms() -> None:

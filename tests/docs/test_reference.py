@@ -19,6 +19,7 @@ KINDS = {
     "recipe": (["generate"], ["datasets/recipes/recipe*.cpp"], "configs/recipes"),
 }
 UNKNOWN = "zzzzzzzz"
+FLAG_WORDS = {"true", "false", "yes", "no", "on", "off"}
 
 
 def text_of(*pages):
@@ -94,16 +95,17 @@ def with_value(settings, path, value):
 def test_examples_load_and_every_choice_that_their_errors_offer_is_named(cli, kind, tmp_path):
     """This finds the keys and words that stand in tables."""
     pages, file = KINDS[kind][0], tmp_path / "example.yaml"
+    load = ["scenes", file, "--only", "room-000000", "-o", tmp_path / "out"] if kind == "recipe" else ["info", file]
 
     def choices(settings, path, value):
         file.write_text(yaml.safe_dump(with_value(settings, path, value)))
-        message = subprocess.run([cli.path, "info", file], capture_output=True, text=True).stderr
+        message = subprocess.run([cli.path, *load], capture_output=True, text=True).stderr
         return set(re.findall(r"[\w-]+", message.partition("choose from:")[2]))
 
     offered = set()
     for example in examples(pages):
         file.write_text(example)
-        cli("info", file)
+        cli(*load)
         settings = yaml.safe_load(example)
         for path, value in places(settings):
             if isinstance(value, str):
@@ -114,7 +116,8 @@ def test_examples_load_and_every_choice_that_their_errors_offer_is_named(cli, ki
                 offered |= choices(settings, (*path, key), {UNKNOWN: 1}) | choices(settings, (*path, key), UNKNOWN)
             offered |= keys
     assert len(offered) > 20
-    assert not missing_from(text_of(*pages), offered)
+    on_other_pages = {*echolux.fields(), *(preset.stem for preset in ROOT.glob("configs/*/*.yaml"))}
+    assert not missing_from(text_of(*pages), offered - FLAG_WORDS - (on_other_pages if kind == "recipe" else set()))
 
 
 def test_every_python_name_and_parameter_is_named():
