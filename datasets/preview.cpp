@@ -1,5 +1,7 @@
 #include "datasets/preview.h"
 
+#include <set>
+
 #include "core/constants.h"
 #include "core/error.h"
 #include "core/phasors.h"
@@ -31,9 +33,27 @@ Figure sheet_for(std::string title, const Lens& lens) {
     return figure;
 }
 
+/// A SPAD's channels are time bins. Of many zones it takes the corners, the middles of the sides and the centre.
+void add_histogram_panels(const Image<float>& counts, const std::string& field, Figure& figure) {
+    const auto places = [](int count) { return std::set{0, count / 2, count - 1}; };
+    for (const int y : places(counts.height())) {
+        for (const int x : places(counts.width())) {
+            Series series;
+            for (int bin = 0; bin < counts.planes(); ++bin) {
+                series.x.push_back(bin);
+                series.y.push_back(counts.at(x, y, bin));
+            }
+            figure.panels.emplace_back(
+                PlotPanel{fmt::format("{} of zone ({}, {})", field, x, y), {"bin"}, {"counts"}, {series}});
+        }
+    }
+    figure.columns = 3;
+}
+
 void add_raw_panels(const DatasetReader& dataset, const std::string& field, size_t sample, Figure& figure) {
     const Image<float> raw = dataset.image(field, sample);
     const std::string unit = dataset.file().text(field, "unit");
+    if (unit == "counts") return add_histogram_panels(raw, field, figure);
     std::vector<float> frequency_hz(raw.planes()), phase_rad(raw.planes());
     dataset.file().read<float>("channels/frequency_hz", frequency_hz);
     dataset.file().read<float>("channels/phase_rad", phase_rad);

@@ -68,3 +68,11 @@ def test_info_describes_each_kind_of_file(cli, dataset, transients, small_camera
     ]:
         text = cli("info", subject).stdout
         assert all(word in text for word in words), text
+
+
+def test_a_spads_preview_plots_its_histograms(cli, transients, tmp_path):
+    cli("simulate", transients / "a.h5", "--camera", "tmf8820", "--fields", "raw", "-o", tmp_path / "spad.h5")
+    cli("preview", tmp_path / "spad.h5", "-o", tmp_path / "spad.png")
+    picture = np.asarray(Image.open(tmp_path / "spad.png").convert("RGB"), int)
+    is_curve = picture[..., 2] > picture[..., 0] + 100
+    assert all(part.any() for row in np.array_split(is_curve, 3) for part in np.array_split(row, 3, axis=1))

@@ -66,7 +66,9 @@ def test_a_folder_is_decoded_and_scored(cli, tmp_path):
             "prediction": pytest.approx(expected, rel=1e-4)
         }
 
-    assert "dataset files" in cli.refuses("evaluate", tmp_path)
+    assert "found.h5: has no field disparity_px" in cli.refuses("evaluate", tmp_path)
+    no_truth = save(tmp_path / "no-truth", views)
+    assert "has no gt_disp_lowres.pfm" in cli.refuses("evaluate", no_truth)
     assert "--predictions" in cli.refuses("evaluate", folder)
     assert "border" in cli.refuses("evaluate", folder, "--predictions", tmp_path / "found.h5", "--border-px", 28)
     assert "time-of-flight" in cli.refuses("decode", folder, "--camera", "kinect2", "-o", tmp_path / "no.h5")
