@@ -7,6 +7,7 @@ add_library(echolux_core STATIC
     geometry.cpp
     hdf5_chunks.cpp
     hdf5_file.cpp
+    hdf5_heap.cpp
     histogram.cpp
     image.cpp
     lens.cpp
@@ -15,6 +16,7 @@ add_library(echolux_core STATIC
     output_file.cpp
     parallel.cpp
     phasors.cpp
+    placement.cpp
     presets.cpp
     progress.cpp
     transient.cpp

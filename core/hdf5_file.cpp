@@ -1,21 +1,22 @@
 #include "core/hdf5_file.h"
 
+#include <fmt/ranges.h>
 #include <hdf5.h>
+#include <libdeflate.h>
 #include <pthread.h>
 
 #include <cstring>
 #include <mutex>
 #include <utility>
 
-#include "core/error.h"
 #include "core/hdf5_chunks.h"
+#include "core/hdf5_heap.h"
 #include "core/output_file.h"
 #include "core/parallel.h"
 
 namespace echolux {
 namespace {
 
-constexpr size_t chunk_target_bytes = size_t{256} << 10;
 constexpr size_t max_own_chunk_bytes = size_t{64} << 20;
 constexpr size_t max_deflate_ratio = 1100;  // deflate cannot pass 1032 to 1
 
@@ -31,51 +32,11 @@ hid_t native_type(Scalar scalar) {
 
 std::vector<hsize_t> to_hdf5(const Shape& shape) { return {shape.begin(), shape.end()}; }
 
-/// One chunk of an array: its corner, and its bytes among those being read or written.
-struct Chunk {
-    std::vector<hsize_t> corner;
-    size_t offset, size;
-    std::vector<std::byte> packed;
-};
+std::string checksum_name(const std::string& attribute) { return attribute + "_crc32"; }
+uint32_t checksum(std::string_view text) { return libdeflate_crc32(0, text.data(), text.size()); }
 
-/// An array's geometry, and the part of it being read or written.
-struct Layout {
-    Shape shape;
-    Shape chunk;  ///< empty unless the chunks are of our own kind: shuffled, deflated, and each one run of memory
-    size_t value_bytes = 0;
-
-    size_t chunk_bytes() const { return element_count(chunk) * value_bytes; }
-    size_t split_axis() const {
-        size_t axis = shape.size() - 1;
-        while (axis > 0 && chunk[axis] == shape[axis]) --axis;
-        return axis;
-    }
-    size_t bytes(std::optional<size_t> item) const {
-        return element_count(std::span(shape).subspan(item ? 1 : 0)) * value_bytes;
-    }
-
-    std::vector<Chunk> chunks(std::optional<size_t> item) const {
-        const size_t axis = split_axis(), row_bytes = element_count(std::span(shape).subspan(axis + 1)) * value_bytes;
-        std::vector<hsize_t> corner(shape.size());
-        corner[0] = item.value_or(0);
-        std::vector<Chunk> chunks;
-        for (size_t offset = 0; offset < bytes(item); offset += chunks.back().size) {
-            chunks.push_back({corner, offset, std::min<size_t>(chunk[axis], shape[axis] - corner[axis]) * row_bytes});
-            for (size_t a = axis; (corner[a] += chunk[a]) >= shape[a] && a > 0; --a) corner[a] = 0;
-        }
-        return chunks;
-    }
-};
-
-Shape choose_chunk(const Shape& shape, size_t value_bytes, bool by_item) {
-    Shape chunk(shape.size(), 1);
-    size_t room = chunk_target_bytes / value_bytes;
-    for (size_t axis = shape.size(); axis-- > (by_item ? 1 : 0) && room > 1;) {
-        const size_t pieces = (shape[axis] + room - 1) / room;
-        chunk[axis] = (shape[axis] + pieces - 1) / pieces;
-        room = pieces > 1 ? 1 : room / shape[axis];
-    }
-    return chunk;
+double byte_count(const Shape& shape, size_t value_bytes) {
+    return std::accumulate(shape.begin(), shape.end(), static_cast<double>(value_bytes), std::multiplies());
 }
 
 }  // namespace
@@ -117,6 +78,19 @@ public:
         check(H5Tset_cset(type, H5T_CSET_UTF8));
         return type;
     }
+    std::string text(const std::string& object, const std::string& name) {
+        const hid_t stored = attribute(object, name), type = own(H5Aget_type(stored));
+        check(H5Tget_class(type) == H5T_STRING && H5Sget_simple_extent_npoints(own(H5Aget_space(stored))) == 1 ? 0
+                                                                                                               : -1);
+        if (H5Tis_variable_str(type) > 0) {
+            const std::optional<std::string> text = read_heap_text(file_.id_, stored);
+            check(text ? 0 : -1);
+            return text.value_or("");
+        }
+        std::string padded(H5Tget_size(type), 0);
+        check(H5Aread(stored, type, padded.data()));
+        return padded.substr(0, padded.find('\0'));
+    }
     /// Without timestamps, so that a rerun gives the same bytes.
     hid_t timeless(hid_t property_class) {
         const hid_t properties = own(H5Pcreate(property_class));
@@ -137,32 +111,53 @@ public:
         check(H5Awrite(created, type, data));
     }
 
-    Layout layout(hid_t dataset) {
+    Shape shape(hid_t dataset) {
+        const hid_t extent = own(H5Dget_space(dataset));
+        if (H5Sget_simple_extent_type(extent) == H5S_NULL) return {0};
         hsize_t sizes[H5S_MAX_RANK];
-        const int rank = check(H5Sget_simple_extent_dims(own(H5Dget_space(dataset)), sizes, nullptr));
-        Layout layout{.shape = Shape(sizes, sizes + rank), .value_bytes = H5Tget_size(own(H5Dget_type(dataset)))};
+        Shape shape(sizes, sizes + check(H5Sget_simple_extent_dims(extent, sizes, nullptr)));
+        // Callers allocate by the shape, so it must be one that the file could hold.
+        if (byte_count(shape, H5Tget_size(own(H5Dget_type(dataset)))) > file_.capacity_bytes_)
+            file_.fail(fmt::format("{} is {}, which is more than the file can hold", subject_, fmt::join(shape, "x")));
+        return shape;
+    }
+
+    Scalar scalar(hid_t dataset) {
+        const hid_t type = own(H5Tget_native_type(own(H5Dget_type(dataset)), H5T_DIR_DEFAULT));
+        for (int index = 0; index <= static_cast<int>(Scalar::f64); ++index) {
+            if (H5Tequal(type, native_type(static_cast<Scalar>(index))) > 0) return static_cast<Scalar>(index);
+        }
+        file_.fail(subject_ + " does not hold plain numbers");
+    }
+
+    ChunkLayout layout(hid_t dataset) {
+        ChunkLayout layout{.shape = shape(dataset), .value_bytes = H5Tget_size(own(H5Dget_type(dataset)))};
         const hid_t properties = own(H5Dget_create_plist(dataset));
+        if (H5Pget_layout(properties) == H5D_VIRTUAL || H5Pget_external_count(properties) > 0)
+            file_.fail(subject_ + " keeps its numbers in other files; copy them into this one");
         const auto filter = [&](unsigned index) {
             return H5Pget_filter2(properties, index, nullptr, nullptr, nullptr, 0, nullptr, nullptr);
         };
         if (H5Pget_nfilters(properties) != 2 || filter(0) != H5Z_FILTER_SHUFFLE || filter(1) != H5Z_FILTER_DEFLATE)
             return layout;
-        check(H5Pget_chunk(properties, rank, sizes));
-        layout.chunk.assign(sizes, sizes + rank);
-        const bool contiguous = element_count(std::span(layout.chunk).first(layout.split_axis())) == 1;
-        if (!contiguous || layout.chunk_bytes() > max_own_chunk_bytes) layout.chunk.clear();
+        hsize_t sizes[H5S_MAX_RANK];
+        layout.chunk.assign(sizes, sizes + check(H5Pget_chunk(properties, H5S_MAX_RANK, sizes)));
+        const double chunk_bytes = byte_count(layout.chunk, layout.value_bytes);
+        check(layout.chunk.size() == layout.shape.size() && chunk_bytes > 0 ? 0 : -1);
+        if (!layout.is_contiguous() || chunk_bytes > max_own_chunk_bytes) layout.chunk.clear();
         return layout;
     }
 
     /// False if a chunk was never written or skipped a filter, which only other programs' files do.
     bool read_packed(hid_t dataset, std::vector<Chunk>& chunks, size_t chunk_bytes) const {
         for (Chunk& chunk : chunks) {
+            const std::vector<hsize_t> corner = to_hdf5(chunk.corner);
             hsize_t size = 0;
-            if (H5Dget_chunk_storage_size(dataset, chunk.corner.data(), &size) < 0 || size == 0) return false;
+            if (H5Dget_chunk_storage_size(dataset, corner.data(), &size) < 0 || size == 0) return false;
             check(size <= 2 * chunk_bytes + 1024 ? 0 : -1);
             chunk.packed.resize(size);
             uint32_t skipped_filters = 0;
-            check(H5Dread_chunk(dataset, H5P_DEFAULT, chunk.corner.data(), &skipped_filters, chunk.packed.data()));
+            check(H5Dread_chunk(dataset, H5P_DEFAULT, corner.data(), &skipped_filters, chunk.packed.data()));
             if (skipped_filters != 0) return false;
         }
         return true;
@@ -189,14 +184,30 @@ private:
 
 Hdf5File Hdf5File::open(const std::filesystem::path& path) {
     require_file(path);
-    return {path, false};
+    return Hdf5File(path);
 }
 
 Hdf5File Hdf5File::create(const std::filesystem::path& path) { return {path, true}; }
 
+Hdf5File::Hdf5File(std::filesystem::path path) : Hdf5File(std::move(path), false) {
+    capacity_bytes_ = 1.0 * max_deflate_ratio * file_size(path_);
+    const auto is_text = [&] {
+        Access access(*this, "the attribute format");
+        return H5Tget_class(access.own(H5Aget_type(access.attribute("/", "format")))) == H5T_STRING;
+    };
+    if (has_attribute("/", "format") && is_text()) format_ = text("/", "format");
+    if (!format_.starts_with("Echolux ")) format_.clear();
+    const FileFormat* known = std::ranges::find(file_formats, format_, &FileFormat::name);
+    if (known == std::end(file_formats)) return;
+    const auto version = attribute<int64_t>("/", "format_version");
+    if (version > known->version) throw NewerFile(path_.string(), *known, version);
+    if (version < 1) fail("the attribute format_version is damaged");
+}
+
 Hdf5File::Hdf5File(std::filesystem::path path, bool writing) : path_(std::move(path)), writing_(writing) {
     Access access(*this, "the file");
     const hid_t properties = access.own(H5Pcreate(H5P_FILE_ACCESS));
+    access.check(H5Pset_fapl_sec2(properties));
     // A file has one writer and is never changed afterwards, so locks could only fail, as they do on NFS.
     access.check(H5Pset_file_locking(properties, false, true));
     if (writing) {
@@ -242,27 +253,29 @@ bool Hdf5File::is_array(const std::string& name) const {
 
 Shape Hdf5File::shape(const std::string& name) const {
     Access access(*this, name);
-    Layout layout = access.layout(access.array(name));
-    double bytes = static_cast<double>(layout.value_bytes);
-    for (const size_t size : layout.shape) bytes *= static_cast<double>(size);
-    // Callers allocate by the shape, so it must be one that the file could hold.
-    if (!writing_ && bytes > 1.0 * max_deflate_ratio * file_size(path_))
-        fail(name + " is larger than the file can hold");
-    return std::move(layout.shape);
+    return access.shape(access.array(name));
 }
 
 Scalar Hdf5File::scalar(const std::string& name) const {
     Access access(*this, name);
-    const hid_t type = access.own(H5Tget_native_type(access.own(H5Dget_type(access.array(name))), H5T_DIR_DEFAULT));
-    for (int index = 0; index <= static_cast<int>(Scalar::f64); ++index) {
-        if (H5Tequal(type, native_type(static_cast<Scalar>(index))) > 0) return static_cast<Scalar>(index);
+    return access.scalar(access.array(name));
+}
+
+void Hdf5File::claim(const std::string& name, Scalar scalar, const Shape& shape) const {
+    Access access(*this, name);
+    const hid_t dataset = access.array(name);
+    if (const Shape found = access.shape(dataset); found != shape) {
+        fail(fmt::format("{} is {}, but the rest of the file makes it {}", name, fmt::join(found, "x"),
+                         fmt::join(shape, "x")));
     }
-    fail(name + " does not hold plain numbers");
+    if (access.scalar(dataset) != scalar) fail(name + " holds the wrong type of number");
+    claimed_bytes_ += byte_count(shape, size_of(scalar));
+    if (claimed_bytes_ > capacity_bytes_) fail("its arrays are more than the file can hold");
 }
 
 void Hdf5File::read(const std::string& name, Scalar scalar, std::span<std::byte> values,
                     std::optional<size_t> item) const {
-    Layout layout;
+    ChunkLayout layout;
     std::vector<Chunk> chunks;
     {
         Access access(*this, name);
@@ -305,7 +318,7 @@ void Hdf5File::create_array(const std::string& name, Scalar scalar, const Shape&
 }
 
 void Hdf5File::write_bytes(const std::string& name, std::span<const std::byte> values, std::optional<size_t> item) {
-    const Layout layout = [&] {
+    const ChunkLayout layout = [&] {
         Access access(*this, name);
         return access.layout(access.array(name));
     }();
@@ -319,8 +332,8 @@ void Hdf5File::write_bytes(const std::string& name, std::span<const std::byte> v
     Access access(*this, name);
     const hid_t dataset = access.array(name);
     for (const Chunk& chunk : chunks) {
-        access.check(
-            H5Dwrite_chunk(dataset, H5P_DEFAULT, 0, chunk.corner.data(), chunk.packed.size(), chunk.packed.data()));
+        access.check(H5Dwrite_chunk(dataset, H5P_DEFAULT, 0, to_hdf5(chunk.corner).data(), chunk.packed.size(),
+                                    chunk.packed.data()));
     }
 }
 
@@ -329,14 +342,16 @@ bool Hdf5File::has_attribute(const std::string& object, const std::string& name)
 }
 
 std::string Hdf5File::text(const std::string& object, const std::string& name) const {
-    Access access(*this, "the attribute " + name);
-    const hid_t attribute = access.attribute(object, name);
-    access.check(H5Sget_simple_extent_npoints(access.own(H5Aget_space(attribute))) == 1 ? 0 : -1);
-    char* letters = nullptr;
-    access.check(H5Aread(attribute, access.text_type(), static_cast<void*>(&letters)));
-    std::string text = letters == nullptr ? "" : letters;
-    H5free_memory(letters);
+    const std::string text = Access(*this, "the attribute " + name).text(object, name);
+    if (has_attribute(object, checksum_name(name)) &&
+        attribute<uint32_t>(object, checksum_name(name)) != checksum(text))
+        fail(fmt::format("the attribute {} is damaged; if you changed it, delete {}", name, checksum_name(name)));
     return text;
+}
+
+void Hdf5File::set_checked_text(const std::string& object, const std::string& name, const std::string& text) {
+    set_text(object, name, text);
+    set_attribute(object, checksum_name(name), checksum(text.c_str()));
 }
 
 void Hdf5File::set_text(const std::string& object, const std::string& name, const std::string& text) {
@@ -362,21 +377,15 @@ void Hdf5File::write_attribute(const std::string& object, const std::string& nam
                            values.data());
 }
 
-void Hdf5File::set_format(const std::string& format, int version) {
-    set_text("/", "format", format);
-    set_attribute("/", "format_version", version);
+void Hdf5File::set_format(const std::string& format) {
+    set_checked_text("/", "format", format);
+    set_attribute("/", "format_version", std::ranges::find(file_formats, format, &FileFormat::name)->version);
 }
 
-std::string Hdf5File::format() const { return has_attribute("/", "format") ? text("/", "format") : ""; }
-
-void Hdf5File::require_format(const std::string& format, int version) const {
-    const std::string found = this->format();
-    if (found != format)
-        fail(fmt::format("expected an {}, but this is {}", format,
-                         found.empty() ? "another kind of HDF5 file" : "an " + found));
-    const int found_version = attribute<int>("/", "format_version");
-    if (found_version > version)
-        fail(fmt::format("has format version {}, and this Echolux reads up to {}; upgrade it", found_version, version));
+void Hdf5File::require_format(std::string_view format) const {
+    if (format_ == format) return;
+    fail(fmt::format("expected an {}, but this is {}", format,
+                     format_.empty() ? "another kind of HDF5 file" : "an " + format_));
 }
 
 void Hdf5File::fail(std::string_view cause) const { reject("{}: {}", path_.string(), cause); }

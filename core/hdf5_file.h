@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "core/file_formats.h"
 #include "core/scalar.h"
 
 namespace echolux {
@@ -16,6 +17,7 @@ namespace echolux {
 /// A failure to read throws an InputError that names the file; a failure to write throws a runtime_error.
 class Hdf5File {
 public:
+    /// Throws a NewerFile for a later version of one of our formats.
     static Hdf5File open(const std::filesystem::path& path);
     /// Give it an OutputFile's temporary path, and `close()` it before the commit.
     static Hdf5File create(const std::filesystem::path& path);
@@ -30,6 +32,9 @@ public:
     bool is_array(const std::string& name) const;
     Shape shape(const std::string& name) const;
     Scalar scalar(const std::string& name) const;
+    /// For a caller about to load the whole array. Refuses another type or shape, and more in all than the file can
+    /// hold.
+    void claim(const std::string& name, Scalar scalar, const Shape& shape) const;
 
     /// Fills `values` with the whole array, or with one item of its first axis, converting numbers as needed.
     void read(const std::string& name, Scalar scalar, std::span<std::byte> values, std::optional<size_t> item) const;
@@ -51,6 +56,8 @@ public:
     bool has_attribute(const std::string& object, const std::string& name) const;
     std::string text(const std::string& object, const std::string& name) const;
     void set_text(const std::string& object, const std::string& name, const std::string& text);
+    /// With a checksum beside it, which `text` checks. For texts that decide numbers, since HDF5 guards none.
+    void set_checked_text(const std::string& object, const std::string& name, const std::string& text);
     /// T is a number or a std::array of them.
     template <typename T>
     T attribute(const std::string& object, const std::string& name) const {
@@ -64,15 +71,25 @@ public:
     }
 
     /// Stamps the root with `format` and `format_version`.
-    void set_format(const std::string& format, int version);
+    void set_format(const std::string& format);
     /// The root's `format`, or nothing for a file that is not ours.
-    std::string format() const;
-    /// Refuses any other kind of file, and a newer version, by name.
-    void require_format(const std::string& format, int version) const;
+    const std::string& format() const { return format_; }
+    /// Refuses any other kind of file, by name.
+    void require_format(std::string_view format) const;
     [[noreturn]] void fail(std::string_view cause) const;
+    /// Calls `interpret`, which makes sense of numbers from this file, and adds the file's name to its InputError.
+    template <typename Interpret>
+    auto checked(Interpret interpret) const {
+        try {
+            return interpret();
+        } catch (const InputError& error) {
+            fail(error.what());
+        }
+    }
 
 private:
     class Access;
+    explicit Hdf5File(std::filesystem::path path);
     Hdf5File(std::filesystem::path path, bool writing);
     void read_attribute(const std::string& object, const std::string& name, Scalar scalar,
                         std::span<std::byte> values) const;
@@ -82,6 +99,9 @@ private:
     std::filesystem::path path_;
     bool writing_;
     int64_t id_ = -1;
+    std::string format_;
+    double capacity_bytes_ = HUGE_VAL;  ///< the most that a file of its size can expand to
+    mutable double claimed_bytes_ = 0;
 };
 
 }  // namespace echolux

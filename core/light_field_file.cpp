@@ -84,6 +84,7 @@ void round_as_stored(LightField& field) {
 }
 
 void write_light_field(const LightField& field, Hdf5File& file, const std::string& group) {
+    if (field.z_m.empty()) reject("a folder of views has no depths to store; use the folder in place of a transient");
     const ViewGrid& grid = field.views.grid;
     for_each_image(field, [&]<typename Coder, typename Pixel>(const char* name, const Image<Pixel>& image, Coder) {
         const auto values = numbers_of<Coder>(image);
@@ -103,17 +104,16 @@ LightField read_light_field(const Hdf5File& file, const std::string& group) {
     const auto lens = file.attribute<std::array<double, 11>>(group, "lens");
     const auto numbers = file.attribute<std::array<double, 4>>(group, "view_grid");
     LightField field{.radiance_of_white = file.attribute<float>(group, "radiance_of_white")};
-    try {
+    if (!(field.radiance_of_white > 0) || std::isinf(field.radiance_of_white))
+        file.fail("the attribute radiance_of_white is impossible");
+    file.checked([&] {
         field.lens = Lens::from_numbers(lens);
         field.views.grid = ViewGrid::from_numbers(numbers);
         require_light_field_size(field.lens.pixel_count(), field.views.grid);
-    } catch (const InputError& error) {
-        file.fail(error.what());
-    }
+    });
     const ViewGrid& grid = field.views.grid;
     for_each_image(field, [&]<typename Coder, typename Pixel>(const char* name, Image<Pixel>& image, Coder) {
-        if (file.shape(group + name) != shape_of<Coder, Pixel>(field.lens, grid))
-            file.fail(group + name + " does not fit its lens and its grid");
+        file.claim(group + name, scalar_of<typename Coder::Code>(), shape_of<Coder, Pixel>(field.lens, grid));
         image = Image<Pixel>::unset(field.lens.width, field.lens.height, grid.count());
         const auto values = numbers_of<Coder>(image);
         std::vector<typename Coder::Code, UnsetAllocator<typename Coder::Code>> codes(values.size());

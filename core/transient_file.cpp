@@ -2,67 +2,86 @@
 
 #include <numeric>
 
-#include "core/error.h"
 #include "core/light_field_file.h"
+#include "core/placement.h"
 
 namespace echolux {
 namespace {
 
-constexpr int format_version = 1;
-constexpr int max_bin = 1 << 20;
+/// The numbers that an array or an attribute may hold. NaN is never among them.
+struct Within {
+    double low, high;
+};
+constexpr Within any{-HUGE_VAL, HUGE_VAL}, finite{-1e30, 1e30}, flags{0, 1};
+constexpr Within lengths_m{0, max_stored_length_m}, light_levels{0, max_stored_light};
+constexpr double rounded_one = 1.001;
+constexpr Within unit_vectors{-rounded_one, rounded_one};
 
-// The layout is written once, as calls on an archive: a Writer, or a Reader that fills the same members.
+// The layout is written once, as calls on an archive: a Writer, or a Reader that fills the same members. Each array
+// comes after those that decide its length and its bounds.
 
 template <typename Archive, typename LightType>
-void visit_light(Archive& archive, const std::string& group, LightType& light) {
-    archive.runs(group + "returns/count", light.returns.first);
-    archive.column(group + "returns/path_m", light.returns.path_m);
-    archive.column(group + "returns/spread_m", light.returns.spread_m);
-    archive.column(group + "returns/energy", light.returns.energy);
-    archive.column(group + "returns/response", light.returns.response);
-    archive.column(group + "returns/range_m", light.returns.range_m);
-    archive.column(group + "returns/normal", light.returns.normal);
-    archive.column(group + "returns/object", light.returns.object);
-    archive.column(group + "returns/bounces", light.returns.bounces);
-    archive.column(group + "returns/diffuse", light.returns.diffuse);
-    archive.runs(group + "links/count", light.links.first);
-    archive.column(group + "links/probe", light.links.probe);
-    archive.column(group + "links/weight", light.links.weight);
-    archive.runs(group + "probes/count", light.probes.first);
-    archive.column(group + "probes/first_bin", light.probes.first_bin);
-    archive.column(group + "probes/scale", light.probes.scale);
-    archive.column(group + "probes/code", light.probes.code);
-    archive.attribute(group + "probes", "bin_width_m", light.probes.bin_width_m);
+void visit_light(Archive& archive, const std::string& group, LightType& light, Within objects) {
+    auto& [width, height, returns, links, probes] = light;
+    const size_t histograms = archive.rows(group + "probes/count", probes.scale) / 2 * 2;
+    const size_t codes = archive.runs(group + "probes/count", probes.first, histograms, {0, max_path_bins});
+    archive.column(group + "probes/first_bin", probes.first_bin, histograms, {-max_path_bins, max_path_bins});
+    archive.column(group + "probes/scale", probes.scale, histograms, light_levels);
+    archive.column(group + "probes/code", probes.code, codes, any);
+    archive.attribute(group + "probes", "bin_width_m", probes.bin_width_m, {min_bin_width_m, max_bin_width_m});
+
+    const size_t count = archive.runs(group + "returns/count", returns.first, static_cast<size_t>(width) * height, any);
+    archive.column(group + "returns/path_m", returns.path_m, count, lengths_m);
+    archive.column(group + "returns/spread_m", returns.spread_m, count, lengths_m);
+    archive.column(group + "returns/energy", returns.energy, count, light_levels);
+    archive.column(group + "returns/response", returns.response, count, light_levels);
+    archive.column(group + "returns/range_m", returns.range_m, count, lengths_m);
+    archive.column(group + "returns/normal", returns.normal, count, any);
+    archive.column(group + "returns/object", returns.object, count, objects);
+    archive.column(group + "returns/bounces", returns.bounces, count, {1, 255});
+    archive.column(group + "returns/diffuse", returns.diffuse, count, flags);
+
+    const size_t link_count = archive.runs(group + "links/count", links.first, count, any);
+    archive.column(group + "links/probe", links.probe, link_count, {0, probes.size() - 1.0});
+    archive.column(group + "links/weight", links.weight, link_count, any);
 }
 
 template <typename Archive, typename LabelsType>
-void visit_labels(Archive& archive, const std::string& group, LabelsType& labels) {
-    archive.image(group + "labels/range_m", labels.range_m);
-    archive.image(group + "labels/normal", labels.normal);
-    archive.image(group + "labels/albedo", labels.albedo);
-    archive.image(group + "labels/object", labels.object);
-    archive.image(group + "labels/emitter_shadow", labels.emitter_shadow);
-    archive.image(group + "labels/specular", labels.specular);
+void visit_labels(Archive& archive, const std::string& group, LabelsType& labels, const Lens& lens, Within objects) {
+    archive.image(group + "labels/range_m", labels.range_m, lens, lengths_m);
+    archive.image(group + "labels/normal", labels.normal, lens, unit_vectors);
+    archive.image(group + "labels/albedo", labels.albedo, lens, {0, rounded_one});
+    archive.image(group + "labels/object", labels.object, lens, objects);
+    archive.image(group + "labels/emitter_shadow", labels.emitter_shadow, lens, flags);
+    archive.image(group + "labels/specular", labels.specular, lens, flags);
 }
 
 std::string light_field_group(size_t index) { return fmt::format("light_fields/{}/", index); }
 
+Within object_numbers(const Transient& transient) { return {0, 1.0 * transient.objects.size()}; }
+
 template <typename Archive, typename TransientType>
 void visit_transient(Archive& archive, TransientType& transient) {
+    const Lens& lens = transient.lens;
+    const Within objects = object_numbers(transient);
     archive.attribute("/", "noise_mm", transient.report.noise_mm);
     archive.attribute("/", "lost_energy_share", transient.report.lost_energy_share);
     archive.attribute("/", "max_path_m", transient.report.max_path_m);
     archive.attribute("/", "paths_per_pixel", transient.report.paths_per_pixel);
     archive.attribute("/", "seed", transient.report.seed);
-    archive.attribute("/", "world_up", transient.world_up);
-    visit_labels(archive, "", transient.labels);
-    archive.optional_image("rgb", transient.rgb);
-    visit_light(archive, "", transient.light);
+    archive.attribute("/", "world_up", transient.world_up, unit_vectors);
+    visit_labels(archive, "", transient.labels, lens, objects);
+    if (archive.has("rgb", transient.rgb)) archive.image("rgb", transient.rgb, lens, finite);
+    visit_light(archive, "", transient.light, objects);
     for (size_t index = 0; index < transient.slices.size(); ++index) {
         const std::string group = fmt::format("slices/{}/", index);
-        archive.image(group + "flow_px", transient.slices[index].flow_px);
-        archive.attribute(group, "time_s", transient.slices[index].time_s);
-        visit_light(archive, group, transient.slices[index].light);
+        archive.image(group + "flow_px", transient.slices[index].flow_px, lens, any);
+        archive.attribute(group, "time_s", transient.slices[index].time_s, finite);
+        visit_light(archive, group, transient.slices[index].light, objects);
+    }
+    for (size_t index = 0; index < transient.light_fields.size(); ++index) {
+        auto& field = transient.light_fields[index];
+        visit_labels(archive, light_field_group(index), field.labels, field.lens, objects);
     }
 }
 
@@ -73,94 +92,130 @@ Shape with_components(Shape shape) {
     return shape;
 }
 
+template <typename Number>
+bool all_within(std::span<const Number> numbers, Within bounds) {
+    if constexpr (std::is_integral_v<Number>) {
+        if (bounds.high < bounds.low) return numbers.empty();
+        if (std::isinf(bounds.high)) return true;
+    }
+    const auto low = static_cast<Number>(bounds.low), high = static_cast<Number>(bounds.high);
+    int outside = 0;
+    for (const Number number : numbers) outside |= static_cast<int>(!(number >= low) | !(number <= high));
+    return outside == 0;
+}
+
+/// The numbers that vectors or arrays are made of.
+template <typename T>
+auto numbers_in(std::span<const T> values) {
+    const auto as = [&]<typename Number>(Number) {
+        return std::span(reinterpret_cast<const Number*>(values.data()), values.size_bytes() / sizeof(Number));
+    };
+    if constexpr (requires { T::x; }) {
+        return as(T{}.x);
+    } else if constexpr (requires { typename T::value_type; }) {
+        return as(typename T::value_type{});
+    } else {
+        return values;
+    }
+}
+
 struct Writer {
     Hdf5File& file;
 
+    size_t rows(const std::string& /*name*/, const auto& column) const { return column.size(); }
+    bool has(const std::string& /*name*/, const auto& image) const { return !image.empty(); }
     template <typename T>
-    void column(const std::string& name, const std::vector<T>& values) {
+    void column(const std::string& name, const std::vector<T>& values, size_t /*rows*/ = 0, Within /*bounds*/ = {}) {
         file.write(name, with_components<T>({values.size()}), std::span(values));
     }
     /// Lengths compress far better than offsets.
-    void runs(const std::string& name, const std::vector<uint32_t>& first) {
+    size_t runs(const std::string& name, const std::vector<uint32_t>& first, size_t /*rows*/, Within /*lengths*/) {
         std::vector<uint32_t> counts(first.size() - 1);
         std::transform(first.begin() + 1, first.end(), first.begin(), counts.begin(), std::minus());
         column(name, counts);
+        return first.back();
     }
     template <typename T>
-    void image(const std::string& name, const Image<T>& pixels) {
-        file.write(name, with_components<T>({size_t(pixels.height()), size_t(pixels.width())}), pixels.values());
+    void image(const std::string& name, const Image<T>& pixels, const Lens& lens, Within /*bounds*/) {
+        file.write(name, with_components<T>({size_t(lens.height), size_t(lens.width)}), pixels.values());
     }
     template <typename T>
-    void optional_image(const std::string& name, const Image<T>& pixels) {
-        if (!pixels.empty()) image(name, pixels);
-    }
-    template <typename T>
-    void attribute(const std::string& object, const std::string& name, const T& value) {
+    void attribute(const std::string& object, const std::string& name, const T& value, Within /*bounds*/ = {}) {
         file.set_attribute(object, name, value);
     }
 };
 
 struct Reader {
     const Hdf5File& file;
-    const Lens& lens;
 
-    template <typename T>
-    void column(const std::string& name, std::vector<T>& values) {
+    size_t rows(const std::string& name, const auto&... /*column*/) const {
         const Shape shape = file.shape(name);
-        if (shape.empty() || shape != with_components<T>({shape[0]})) file.fail(name + " has the wrong shape");
-        values.resize(shape[0]);
-        file.read(name, std::span(values));
+        return shape.empty() ? 0 : shape[0];
     }
-    void runs(const std::string& name, std::vector<uint32_t>& first) {
-        column(name, first);
-        if (std::accumulate(first.begin(), first.end(), uint64_t{0}) > UINT32_MAX) file.fail(name + " is damaged");
+    bool has(const std::string& name, const auto& /*image*/) const { return file.has(name); }
+    template <typename T>
+    void check(const std::string& name, std::span<const T> values, Within bounds) const {
+        if (!all_within(numbers_in(values), bounds))
+            file.fail(fmt::format("{} holds a number that is not from {:g} to {:g}", name, bounds.low, bounds.high));
+    }
+    template <typename T>
+    void column(const std::string& name, std::vector<T>& values, size_t rows, Within bounds) const {
+        file.claim(name, scalar_of<T>(), with_components<T>({rows}));
+        values.reserve(rows + 1);  // for `runs`
+        values.resize(rows);
+        file.read(name, std::span(values));
+        check<T>(name, values, bounds);
+    }
+    /// Returns their total length.
+    size_t runs(const std::string& name, std::vector<uint32_t>& first, size_t rows, Within lengths) const {
+        column(name, first, rows, lengths);
+        if (std::accumulate(first.begin(), first.end(), uint64_t{0}) > UINT32_MAX)
+            file.fail(name + " adds up to over 2^32");
         first.push_back(0);
         std::exclusive_scan(first.begin(), first.end(), first.begin(), uint32_t{0});
+        return first.back();
     }
     template <typename T>
-    void image(const std::string& name, Image<T>& pixels) {
-        if (file.shape(name) != with_components<T>({size_t(lens.height), size_t(lens.width)})) {
-            file.fail(name + " is not the size of the lens");
-        }
+    void image(const std::string& name, Image<T>& pixels, const Lens& lens, Within bounds) const {
+        file.claim(name, scalar_of<T>(), with_components<T>({size_t(lens.height), size_t(lens.width)}));
         pixels = Image<T>::unset(lens.width, lens.height);
         file.read(name, pixels.values());
+        check<T>(name, pixels.values(), bounds);
     }
     template <typename T>
-    void optional_image(const std::string& name, Image<T>& pixels) {
-        if (file.has(name)) image(name, pixels);
-    }
-    template <typename T>
-    void attribute(const std::string& object, const std::string& name, T& value) {
+    void attribute(const std::string& object, const std::string& name, T& value) const {
         value = file.attribute<T>(object, name);
     }
+    template <typename T>
+    void attribute(const std::string& object, const std::string& name, T& value, Within bounds) const {
+        attribute(object, name, value);
+        check<T>("the attribute " + name, {&value, 1}, bounds);
+    }
+    size_t members(const std::string& group) const { return file.has(group) ? file.list(group).size() : 0; }
 };
-
-template <typename T>
-bool all_within(const std::vector<T>& values, T low, T high) {
-    int outside = 0;
-    for (const T value : values) outside |= static_cast<int>(!(value >= low) | !(value <= high));
-    return outside == 0;
-}
-
-/// Whether every index stays inside its table and every number is one that light can have.
-bool is_sound(const Light& light) {
-    const auto& [width, height, returns, links, probes] = light;
-    const auto all_sized = [](size_t size, const auto&... columns) { return ((columns.size() == size) && ...); };
-    const auto all_physical = [](const auto&... columns) { return (all_within(columns, 0.0F, 1e30F) && ...); };
-    return returns.first.size() == static_cast<size_t>(width) * height + 1 &&
-           all_sized(returns.first.back(), returns.path_m, returns.spread_m, returns.energy, returns.response,
-                     returns.range_m, returns.normal, returns.object, returns.bounces, returns.diffuse) &&
-           links.first.size() == returns.size() + 1 && all_sized(links.first.back(), links.probe, links.weight) &&
-           all_sized(probes.first.size() - 1, probes.first_bin, probes.scale) && probes.scale.size() % 2 == 0 &&
-           probes.first.back() == probes.code.size() && probes.bin_width_m > 0 && std::isfinite(probes.bin_width_m) &&
-           (links.probe.empty() || std::ranges::max(links.probe) < probes.size()) &&
-           all_within(probes.first_bin, -max_bin, max_bin) && all_within<uint8_t>(returns.bounces, 1, 255) &&
-           all_physical(returns.path_m, returns.spread_m, returns.energy, returns.response, returns.range_m,
-                        probes.scale);
-}
 
 using EmitterRow = std::array<double, 5>;
 using Matrix = std::array<double, 16>;
+
+void write_emitters(Writer& writer, const std::vector<Emitter>& emitters) {
+    std::vector<EmitterRow> rows;
+    rows.reserve(emitters.size());
+    for (const auto& [offset_m, cone_deg, share] : emitters)
+        rows.push_back({offset_m.x, offset_m.y, offset_m.z, cone_deg, share});
+    writer.column("emitters", rows);
+}
+
+std::vector<Emitter> read_emitters(const Reader& reader) {
+    std::vector<EmitterRow> rows;
+    reader.column("emitters", rows, std::max<size_t>(reader.rows("emitters"), 1), any);
+    std::vector<Emitter> emitters(rows.size());
+    reader.file.checked([&] {
+        std::ranges::transform(rows, emitters.begin(), [](const EmitterRow& row) {
+            return emitter_from({row[0], row[1], row[2], row[3]}, row[4]);
+        });
+    });
+    return emitters;
+}
 
 void write_objects(Writer& writer, const std::vector<ObjectLabel>& objects) {
     std::vector<uint8_t> classes;
@@ -173,12 +228,11 @@ void write_objects(Writer& writer, const std::vector<ObjectLabel>& objects) {
     writer.column("objects/world_from_box", boxes);
 }
 
-std::vector<ObjectLabel> read_objects(Reader& reader) {
+std::vector<ObjectLabel> read_objects(const Reader& reader) {
     std::vector<uint8_t> classes;
     std::vector<Matrix> boxes;
-    reader.column("objects/nyu40_class", classes);
-    reader.column("objects/world_from_box", boxes);
-    if (classes.size() != boxes.size()) reader.file.fail("is damaged: its tables of objects do not fit together");
+    reader.column("objects/nyu40_class", classes, reader.rows("objects/nyu40_class"), {0, 40});
+    reader.column("objects/world_from_box", boxes, classes.size(), finite);
     std::vector<ObjectLabel> objects(classes.size());
     for (size_t n = 0; n < objects.size(); ++n) objects[n] = {classes[n], Transform::from_matrix(boxes[n])};
     return objects;
@@ -188,73 +242,50 @@ std::vector<ObjectLabel> read_objects(Reader& reader) {
 
 void save_transient(const Transient& transient, OutputFile& output) {
     Hdf5File file = Hdf5File::create(output.temporary_path());
-    file.set_format(transient_format, format_version);
-    file.set_text("/", "scene_id", transient.scene_id);
+    file.set_format(transient_format);
+    file.set_checked_text("/", "scene_id", transient.scene_id);
     file.set_attribute("/", "lens", transient.lens.to_numbers());
     file.set_attribute("/", "world_from_camera", transient.world_from_camera.matrix());
     file.set_attribute("/", "bandwidth_hz", transient.light.probes.bandwidth_hz());
     file.set_attribute("/", "noise_frequencies_hz", RenderReport::noise_frequencies_hz);
     file.set_attribute<uint8_t>("/", "unbiased", transient.report.unbiased ? 1 : 0);
     if (!transient.report.has_impulse_response) file.set_attribute<uint8_t>("/", "colour_only", 1);
-    std::vector<EmitterRow> emitters;
-    emitters.reserve(transient.emitters.size());
-    for (const auto& [offset_m, cone_deg, share] : transient.emitters) {
-        emitters.push_back({offset_m.x, offset_m.y, offset_m.z, cone_deg, share});
-    }
     Writer writer{file};
-    writer.column("emitters", emitters);
+    write_emitters(writer, transient.emitters);
     write_objects(writer, transient.objects);
-    visit_transient(writer, transient);
-    for (size_t index = 0; index < transient.light_fields.size(); ++index) {
+    for (size_t index = 0; index < transient.light_fields.size(); ++index)
         write_light_field(transient.light_fields[index], file, light_field_group(index));
-        visit_labels(writer, light_field_group(index), transient.light_fields[index].labels);
-    }
+    visit_transient(writer, transient);
     file.close();
     output.commit();
 }
 
 Transient load_transient(const std::filesystem::path& path) {
     const Hdf5File file = Hdf5File::open(path);
-    file.require_format(transient_format, format_version);
-    Transient transient;
-    transient.scene_id = file.text("/", "scene_id");
+    file.require_format(transient_format);
+    const Reader reader{file};
     const auto lens_numbers = file.attribute<std::array<double, 11>>("/", "lens");
-    try {
-        transient.lens = Lens::from_numbers(lens_numbers);
-    } catch (const InputError& error) {
-        file.fail(error.what());
+    const auto pose_numbers = file.attribute<Matrix>("/", "world_from_camera");
+    const Lens lens = file.checked([&] { return Lens::from_numbers(lens_numbers); });
+    Transient transient{.lens = lens,
+                        .world_from_camera = file.checked([&] { return pose_from(pose_numbers); }),
+                        .emitters = read_emitters(reader),
+                        .scene_id = file.text("/", "scene_id"),
+                        .objects = read_objects(reader),
+                        .report = {.unbiased = file.attribute<uint8_t>("/", "unbiased") != 0,
+                                   .has_impulse_response = !file.has_attribute("/", "colour_only")},
+                        .light = {lens.width, lens.height}};
+    transient.slices.resize(reader.members("slices"), {.light = transient.light});
+    for (size_t index = 0, count = reader.members("light_fields"); index < count; ++index) {
+        const std::string group = light_field_group(index);
+        const LightField& field = transient.light_fields.emplace_back(read_light_field(file, group));
+        reader.check(group + "object", field.object.values(), object_numbers(transient));
     }
-    transient.world_from_camera = Transform::from_matrix(file.attribute<Matrix>("/", "world_from_camera"));
-    transient.report.unbiased = file.attribute<uint8_t>("/", "unbiased") != 0;
-    transient.report.has_impulse_response = !file.has_attribute("/", "colour_only");
-    Reader reader{file, transient.lens};
-    std::vector<EmitterRow> emitters;
-    reader.column("emitters", emitters);
-    for (const auto& [x, y, z, cone_deg, share] : emitters) transient.emitters.push_back({{x, y, z}, cone_deg, share});
-    transient.objects = read_objects(reader);
-    if (file.has("slices")) transient.slices.resize(file.list("slices").size());
     visit_transient(reader, transient);
-
-    const auto check = [&](Light& light) {
-        light.width = transient.lens.width;
-        light.height = transient.lens.height;
-        if (emitters.empty() || !is_sound(light)) file.fail("is damaged: its tables of light do not fit together");
-    };
-    check(transient.light);
-    const auto check_objects = [&](const Image<uint32_t>& objects) {
-        if (std::ranges::max(objects.values()) > transient.objects.size())
-            file.fail("is damaged: a pixel shows an object that it does not list");
-    };
-    check_objects(transient.labels.object);
-    for (size_t index = 0; file.has("light_fields") && index < file.list("light_fields").size(); ++index) {
-        LightField& field = transient.light_fields.emplace_back(read_light_field(file, light_field_group(index)));
-        Reader field_reader{file, field.lens};
-        visit_labels(field_reader, light_field_group(index), field.labels);
-        check_objects(field.labels.object);
-        check_objects(field.object);
-    }
-    for (TimeSlice& slice : transient.slices) check(slice.light);
-    if (!std::ranges::is_sorted(transient.slices, {}, &TimeSlice::time_s)) file.fail("its slices are out of order");
+    if (std::abs(length(transient.world_up) - 1) > rounded_one - 1) file.fail("its world_up is not a unit vector");
+    if (std::ranges::adjacent_find(transient.slices, std::greater_equal(), &TimeSlice::time_s) !=
+        transient.slices.end())
+        file.fail("its slices are out of order");
     return transient;
 }
 

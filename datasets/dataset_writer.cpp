@@ -3,7 +3,6 @@
 #include <fmt/ranges.h>
 
 #include "core/error.h"
-#include "datasets/dataset_reader.h"
 #include "datasets/samples/fields.h"
 
 namespace echolux {
@@ -24,8 +23,8 @@ constexpr ChannelColumn channel_columns[] = {
 
 DatasetWriter::DatasetWriter(OutputFile& output, const Camera& camera, size_t samples)
     : output_(output), camera_(camera), samples_(samples), file_(Hdf5File::create(output.temporary_path())) {
-    file_.set_format(dataset_format, dataset_format_version);
-    file_.set_text("/", "camera", camera.yaml);
+    file_.set_format(dataset_format);
+    file_.set_checked_text("/", "camera", camera.yaml);
     if (camera.channels.empty()) return;
     for (const ChannelColumn& column : channel_columns) {
         std::vector<float> values;

@@ -6,7 +6,7 @@
 
 namespace echolux {
 
-/// Writes a dataset file, as docs/datasets.md lays it out, one sample at a time and in any order.
+/// Writes a dataset file, as docs/formats.md lays it out, one sample at a time and in any order.
 class DatasetWriter {
 public:
     DatasetWriter(OutputFile& output, const Camera& camera, size_t samples);

@@ -19,7 +19,6 @@
 namespace echolux {
 namespace {
 
-constexpr int histogram_format_version = 1;
 constexpr int max_exr_channels = 10'000;
 
 void write_histogram(const ExportRequest& request) {
@@ -29,7 +28,7 @@ void write_histogram(const ExportRequest& request) {
     const size_t width = transient.lens.width, height = transient.lens.height;
 
     Hdf5File file = Hdf5File::create(output.temporary_path());
-    file.set_format("Echolux histogram", histogram_format_version);
+    file.set_format(histogram_format);
     file.set_attribute("/", "lens", transient.lens.to_numbers());
     file.set_attribute("/", "bin_width_m", request.bin_width_m);
     file.write<float>("range_m", {height, width}, transient.labels.range_m.values());

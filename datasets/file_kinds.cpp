@@ -92,12 +92,13 @@ std::string describe_dataset(const DatasetReader& dataset) {
 }
 
 std::string describe_hdf5(const std::filesystem::path& path) {
-    const std::string format = format_of(path);
+    const Hdf5File file = Hdf5File::open(path);
+    const std::string& format = file.format();
     if (format.empty()) reject("{}: is an HDF5 file, but not one of Echolux's", path.string());
     const std::string heading = fmt::format("{}: {}, {:.1f} MB\n", path.string(), format, file_size(path) / 1e6);
     if (format == transient_format) return heading + describe_transient(load_transient(path));
     if (format == dataset_format) return heading + describe_dataset(DatasetReader(path));
-    return heading + describe_arrays(Hdf5File::open(path), "");
+    return heading + describe_arrays(file, "");
 }
 
 std::string describe_scene(const std::string& name) {
@@ -129,10 +130,8 @@ std::string describe_file(const std::string& name) {
     if (!is_preset("cameras") && !is_preset("augmentations") && std::filesystem::is_directory(name, absent) &&
         is_view_folder(name))
         return fmt::format("{}: a folder of views\n{}", name, describe_light_field(load_source(name).light_fields[0]));
-    if (extension == ".h5" || (std::filesystem::is_regular_file(name, absent) && is_hdf5(name))) {
-        Hdf5File::open(name);  // says what is wrong with a file that has only the name of one
+    if (extension == ".h5" || (std::filesystem::is_regular_file(name, absent) && is_hdf5(name)))
         return describe_hdf5(name);
-    }
     if (extension == ".xml" || is_preset("scenes")) return describe_scene(name);
 
     const auto load = [&] {

@@ -1,18 +1,11 @@
 #include "datasets/stored_light_field.h"
 
-#include "core/error.h"
-
 namespace echolux {
 
 ViewGrid stored_grid(const DatasetReader& dataset, size_t sample) {
     if (!dataset.has("view_grid")) dataset.file().fail("holds no light fields: it has no field view_grid");
-    std::array<double, 4> numbers{};
-    dataset.file().read<double>("view_grid", numbers, sample);
-    try {
-        return ViewGrid::from_numbers(numbers);
-    } catch (const InputError& error) {
-        dataset.file().fail(error.what());
-    }
+    const auto numbers = dataset.numbers<4>("view_grid", sample);
+    return dataset.file().checked([&] { return ViewGrid::from_numbers(numbers); });
 }
 
 Image<float> true_disparity_px(const DatasetReader& dataset, size_t sample) {
@@ -21,7 +14,6 @@ Image<float> true_disparity_px(const DatasetReader& dataset, size_t sample) {
     if (!dataset.has("valid") && !dataset.has("z_m"))
         dataset.file().fail("lacks the field valid, which says where disparity_px holds");
     const Image<float> valid = dataset.image(dataset.has("valid") ? "valid" : "z_m", sample);
-    if (valid.values().size() != disparity_px.values().size()) dataset.file().fail("its labels differ in size");
     std::ranges::transform(disparity_px.values(), valid.values(), disparity_px.row(0),
                            [](float value, float is_valid) { return is_valid > 0 ? value : NAN; });
     return disparity_px;
@@ -31,10 +23,8 @@ StoredViews::StoredViews(const DatasetReader& dataset, size_t sample)
     : grid_(stored_grid(dataset, sample)),
       values_(dataset.read(dataset.has("views") ? "views" : "views_clean", sample)) {
     const Shape& shape = values_.shape();
-    if (values_.scalar() != Scalar::f32 || shape.size() != 5 || shape[0] != grid_.rows || shape[1] != grid_.columns ||
-        shape[4] != 3 || values_.bytes().empty()) {
+    if (values_.scalar() != Scalar::f32 || shape[0] != grid_.rows || shape[1] != grid_.columns)
         dataset.file().fail("its views are not float32 pictures on its view_grid");
-    }
 }
 
 ViewsRef StoredViews::views() const {

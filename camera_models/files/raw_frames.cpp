@@ -65,7 +65,7 @@ StoredArray open_npy(const std::filesystem::path& path, const std::string& head)
     const std::string header = head.substr(0, end);
     std::smatch type, sides;
     if (end == std::string::npos || !std::regex_search(header, type, std::regex("'descr': *'(.)(\\w+)'")) ||
-        !std::regex_search(header, sides, std::regex("'shape': *\\(((\\d{1,9},? *)*)\\)"))) {
+        !std::regex_search(header, sides, std::regex("'shape': *\\(([0-9, ]*)\\)"))) {
         reject("{}: is not an array of numbers", path.string());
     }
     if (type[1] == ">" || header.find("'fortran_order': True") != std::string::npos) {

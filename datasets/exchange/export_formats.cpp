@@ -59,13 +59,13 @@ std::string matrix_text(std::span<const double> entries, size_t columns) {
 
 /// Middlebury's format, in which 1e10 marks what is unknown.
 std::string flow_file(const DatasetReader& dataset, size_t sample) {
-    const Array stored = dataset.read("flow_px", sample), valid = dataset.read("flow_valid", sample);
-    std::vector<Vec2> flow(stored.values<Vec2>().begin(), stored.values<Vec2>().end());
-    for (size_t pixel = 0; pixel < flow.size(); ++pixel) {
-        if (valid.values<uint8_t>()[pixel] == 0) flow[pixel] = {1e10F, 1e10F};
+    Image<float> flow = dataset.image("flow_px", sample);
+    const Image<float> valid = dataset.image("flow_valid", sample);
+    for (size_t index = 0; index < flow.values().size(); ++index) {
+        if (valid[index / 2] == 0) flow[index] = 1e10F;
     }
-    const std::vector size{static_cast<int32_t>(stored.shape()[1]), static_cast<int32_t>(stored.shape()[0])};
-    return fmt::format("PIEH{}{}", bytes_of(std::span(size)), bytes_of(std::span(flow)));
+    const std::vector<int32_t> size{valid.width(), valid.height()};
+    return fmt::format("PIEH{}{}", bytes_of(std::span(size)), bytes_of(flow.values()));
 }
 
 using Encoder = std::string (*)(const DatasetReader&, size_t sample, const std::string& z_field);

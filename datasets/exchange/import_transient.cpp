@@ -7,6 +7,7 @@
 #include "core/error.h"
 #include "core/parallel.h"
 #include "core/random.h"
+#include "core/transient_file.h"
 #include "datasets/exchange/bytes.h"
 #include "scenes/shapes.h"
 
@@ -112,10 +113,11 @@ void add_pixel(Transient& transient, const DirectLight& direct, float response, 
 }
 
 std::vector<float> read_pixel(const ForeignHistograms& histograms, size_t pixel) {
+    constexpr float max_energy = max_stored_light / 100;
     std::vector<float> energy(histograms.bins);
     histograms.read(pixel, energy);
-    if (!std::ranges::all_of(energy, [](float value) { return value >= 0 && std::isfinite(value); })) {
-        reject("the histograms must hold finite energies that are not negative");
+    if (!std::ranges::all_of(energy, [](float value) { return value >= 0 && value <= max_energy; })) {
+        reject("the histograms must hold finite energies that are not negative, up to {:g}", max_energy);
     }
     return energy;
 }
@@ -158,10 +160,16 @@ void append_probe(Probes& probes, std::span<const float> energy, double first_ex
 }  // namespace
 
 Transient transient_from_histograms(const Lens& lens, const ForeignHistograms& histograms, Image<float> range_m) {
-    if (histograms.bins == 0 || !std::isfinite(histograms.first_bin_m) || !std::isnormal(histograms.bin_width_m) ||
-        histograms.bin_width_m < 1e-5) {
-        reject("the histograms need one or more bins, of a width of at least 1e-5 m");
+    if (histograms.bins == 0 ||
+        !(histograms.bin_width_m >= min_bin_width_m && histograms.bin_width_m <= max_bin_width_m)) {
+        reject("the histograms need one or more bins, of a width from {:g} to {:g} m", min_bin_width_m,
+               max_bin_width_m);
     }
+    const auto require_in_reach = [&](double path_m) {
+        if (!((std::abs(histograms.first_bin_m) + path_m) / histograms.bin_width_m < max_path_bins - 2))
+            reject("the histograms and their ranges must lie within {} bins of the path 0", max_path_bins);
+    };
+    require_in_reach(histograms.bins * histograms.bin_width_m);
     if (range_m.empty()) {
         range_m = Image<float>(lens.width, lens.height);
         parallel_for(lens.pixel_count(), [&](size_t pixel) {
@@ -170,6 +178,7 @@ Transient transient_from_histograms(const Lens& lens, const ForeignHistograms& h
         });
     }
     Transient transient = with_surfaces(lens, std::move(range_m));
+    require_in_reach(2.0 * std::ranges::max(transient.labels.range_m.values()));
     Image<float>& albedo = transient.labels.albedo;
     const auto response = [&](size_t pixel) { return std::max(albedo[pixel], 0.01F) / pi_f; };
     std::vector<DirectLight> direct(lens.pixel_count());

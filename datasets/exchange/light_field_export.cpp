@@ -75,8 +75,7 @@ public:
             const DatasetReader dataset(path);
             require_fields(dataset, {"focal_stack", "disparity_px", "valid"});
             Shape shape = dataset.file().shape("focal_stack");
-            if (shape.size() != 5 ||
-                (!shape_.empty() && !std::equal(shape.begin() + 1, shape.end(), shape_.begin() + 1)))
+            if (!shape_.empty() && !std::equal(shape.begin() + 1, shape.end(), shape_.begin() + 1))
                 dataset.file().fail("its focal stacks differ in size from the others");
             shape_ = std::move(shape);
             count += request_.sample ? 1 : dataset.size();

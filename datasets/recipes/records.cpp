@@ -6,7 +6,7 @@
 #include <fstream>
 #include <nlohmann/json.hpp>
 
-#include "core/error.h"
+#include "core/file_formats.h"
 #include "core/output_file.h"
 
 namespace echolux {
@@ -18,7 +18,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Manifest, recipe, scenes, missing)
 
 namespace {
 
-constexpr int manifest_version = 1;
+constexpr FileFormat manifest_format{"Echolux manifest", 1};
 
 void write_json(const fs::path& path, const nlohmann::json& json) {
     OutputFile(path).write(json.dump(1, ' ', false, nlohmann::json::error_handler_t::replace) + "\n");
@@ -68,8 +68,8 @@ Manifest Manifest::read(const fs::path& path) {
     require_file(path);
     try {
         const auto json = nlohmann::json::parse(std::ifstream(path));
-        if (json.at("format_version").get<int>() > manifest_version)
-            reject("{}: was written by a newer Echolux", path.string());
+        if (const auto version = json.at("format_version").get<long>(); version > manifest_format.version)
+            throw NewerFile(path.string(), manifest_format, version);
         auto manifest = json.get<Manifest>();
         if (!std::ranges::all_of(manifest.scenes, stays_inside))
             reject("{}: lists a file outside its folder", path.string());
@@ -79,9 +79,19 @@ Manifest Manifest::read(const fs::path& path) {
     }
 }
 
+void Manifest::reject_newer(const fs::path& path) {
+    try {
+        read(path);
+    } catch (const NewerFile&) {
+        throw;
+    } catch (const InputError&) {
+        return;  // missing or damaged, and so written again
+    }
+}
+
 void Manifest::write(const fs::path& path) const {
     nlohmann::json json = *this;
-    json["format_version"] = manifest_version;
+    json["format_version"] = manifest_format.version;
     write_json(path, json);
 }
 

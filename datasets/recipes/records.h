@@ -38,6 +38,8 @@ struct Manifest {
     std::vector<std::string> missing;  ///< the scenes that are not made yet
 
     static Manifest read(const std::filesystem::path& path);
+    /// Throws a NewerFile if a later release wrote it.
+    static void reject_newer(const std::filesystem::path& path);
     void write(const std::filesystem::path& path) const;
     bool operator==(const Manifest&) const = default;
 };

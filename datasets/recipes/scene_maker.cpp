@@ -84,6 +84,8 @@ bool SceneMaker::can_reuse(const std::string& transient) const {
             const std::optional<Lens> lens = camera.render_lens();
             return !lens || covers(stored.lens, *lens);
         });
+    } catch (const NewerFile&) {
+        throw;
     } catch (const InputError&) {
         return false;  // damaged, or too coarse or too short in time for a camera
     }

@@ -49,6 +49,7 @@ std::string Store::transient_path(const std::string& split, const std::string& n
 fs::path Store::record_path(const std::string& scene) const { return folder_ / records / (scene + ".json"); }
 
 void Store::prepare(const Recipe& recipe) const {
+    Manifest::reject_newer(manifest_path());
     // Looked for in this order, since a shard that starts first makes the records' folder before any file.
     std::vector<std::string> in_the_way = data_files(split_names(recipe));
     std::error_code error;
