@@ -46,6 +46,6 @@ add_library(echolux_camera_models STATIC
     tof/zones.cpp
 )
 target_link_libraries(echolux_camera_models PUBLIC echolux_core
-    PRIVATE $<BUILD_INTERFACE:Eigen3::Eigen> echolux_stb yaml-cpp::yaml-cpp)
+    PRIVATE $<BUILD_INTERFACE:Eigen3::Eigen> yaml-cpp::yaml-cpp)
 
 add_subdirectory(disparity)

@@ -38,6 +38,16 @@ NB_MODULE(_core, module) {
     reuse_freed_memory();
     nb::set_leak_warnings(false);  // data loaders and daemon threads hold objects until the process ends
     const nb::exception<InputError> input_error(module, "InputError", PyExc_ValueError);
+    // A message may quote a damaged file, and %s replaces the bytes that are not UTF-8.
+    nb::register_exception_translator(
+        [](const std::exception_ptr& thrown, void* type) {
+            try {
+                std::rethrow_exception(thrown);
+            } catch (const InputError& error) {
+                PyErr_Format(static_cast<PyObject*>(type), "%s", error.what());
+            }
+        },
+        input_error.ptr());
     module.attr("version") = ECHOLUX_VERSION;
     module.def("set_threads", limit_threads, nb::arg("count"),
                "Caps the threads of all later work. 0 means one for each core.");

@@ -20,7 +20,7 @@ HeldTransient render_scene(const SettingsSource& source, const std::vector<Sampl
         return is_settings ? read_scene(Config::parse(text, "scene", folder)) : load_scene(text);
     });
     for (const std::string& warning : scene.warnings) {
-        if (PyErr_WarnEx(PyExc_UserWarning, warning.c_str(), 2) != 0) throw nb::python_error();
+        if (PyErr_WarnFormat(PyExc_UserWarning, 2, "%s", warning.c_str()) != 0) throw nb::python_error();
     }
     return without_gil([&] {
         std::vector<Camera> cameras;

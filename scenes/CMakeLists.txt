@@ -10,7 +10,7 @@ add_library(echolux_scenes STATIC
     shapes.cpp
     texture.cpp
 )
-target_link_libraries(echolux_scenes PUBLIC echolux_core PRIVATE echolux_stb)
+target_link_libraries(echolux_scenes PUBLIC echolux_core)
 
 add_subdirectory(furniture)
 add_subdirectory(import)

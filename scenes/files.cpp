@@ -1,22 +1,9 @@
 #include "scenes/files.h"
 
-#include <fstream>
-
 #include "core/config.h"
-#include "core/error.h"
-#include "core/output_file.h"
 
 namespace echolux {
 namespace fs = std::filesystem;
-
-std::vector<uint8_t> read_bytes(const fs::path& path) {
-    require_file(path);
-    std::vector<uint8_t> bytes(file_size(path));
-    std::ifstream file(path, std::ios::binary);
-    if (!file.read(reinterpret_cast<char*>(bytes.data()), std::ssize(bytes)))
-        reject("{}: cannot be read", path.string());
-    return bytes;
-}
 
 std::string extension_of(const fs::path& path) { return lower_case(path.extension().string()); }
 

@@ -1,13 +1,9 @@
 #pragma once
 
-#include <cstdint>
 #include <filesystem>
 #include <string>
-#include <vector>
 
 namespace echolux {
-
-std::vector<uint8_t> read_bytes(const std::filesystem::path& path);
 
 /// In lower case, with its dot.
 std::string extension_of(const std::filesystem::path& path);

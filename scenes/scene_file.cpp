@@ -1,5 +1,6 @@
 #include "scenes/scene_file.h"
 
+#include "core/picture_file.h"
 #include "core/presets.h"
 #include "scenes/files.h"
 #include "scenes/import/mitsuba.h"
@@ -43,7 +44,7 @@ void read_lights(const Config& config, Scene& scene) {
     }
     if (const auto map = config.find("environment_map")) {
         lighting.environment_map = std::make_shared<Image<Vec3>>(
-            load_for(*map, [](const auto& path) { return load_radiance_image(find_file(path)); }));
+            load_for(*map, [](const auto& path) { return PictureFile(find_file(path)).radiance(); }));
         lighting.environment = {1, 1, 1};
         scene.source_files.push_back(map->path());
     }

@@ -52,6 +52,36 @@ void Mesh::append(const Mesh& other, const Transform& this_from_other) {
     }
 }
 
+void Mesh::add_polygon(std::vector<uint32_t>& corners) {
+    if (corners.size() < 3) return;
+    const auto at = [&](size_t corner) { return positions_m[corners[corner % corners.size()]].as<double>(); };
+    Vec3d front;
+    for (size_t corner = 2; corner < corners.size(); ++corner)
+        front += cross(at(corner - 1) - at(0), at(corner) - at(0));
+    const auto turns_left = [&](Vec3d a, Vec3d b, Vec3d c) { return dot(cross(b - a, c - a), front) > 0; };
+    // An ear is a convex corner whose triangle holds no other corner.
+    const auto is_ear = [&](size_t before) {
+        const Vec3d a = at(before), b = at(before + 1), c = at(before + 2);
+        bool is_clear = turns_left(a, b, c);
+        for (size_t other = before + 3; is_clear && other < before + corners.size(); ++other) {
+            const Vec3d p = at(other);
+            is_clear = p == a || p == c || turns_left(b, a, p) || turns_left(c, b, p) || turns_left(a, c, p);
+        }
+        return is_clear;
+    };
+    // One that crosses itself may have no ear. After a whole round without one, the rest becomes a fan.
+    for (size_t before = 0, misses = 0; corners.size() >= 3; before %= corners.size()) {
+        if (corners.size() > 3 && misses < corners.size() && !is_ear(before)) {
+            ++before, ++misses;
+            continue;
+        }
+        if (misses < corners.size()) misses = 0;
+        const size_t tip = (before + 1) % corners.size();
+        triangles.push_back({corners[before], corners[tip], corners[(tip + 1) % corners.size()]});
+        corners.erase(corners.begin() + tip);
+    }
+}
+
 bool Mesh::repair() {
     if (!std::ranges::all_of(positions_m, [](Vec3 position) { return length(position) < 1e9F; })) return false;
     std::erase_if(triangles, [&](const auto& corners) {

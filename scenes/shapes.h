@@ -20,6 +20,8 @@ struct Mesh {
 
     /// Adds a copy of `other`, which must have normals and uvs where this has them. Its front stays its front.
     void append(const Mesh& other, const Transform& this_from_other = {});
+    /// Cuts a polygon, convex or not, into triangles. The corners index the positions, and are used up.
+    void add_polygon(std::vector<uint32_t>& corners);
     /// Drops triangles with no area, and normals if any is unusable. False if a position is not a finite point.
     bool repair();
 };

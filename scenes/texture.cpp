@@ -1,16 +1,10 @@
 #include "scenes/texture.h"
 
-#include <stb_image.h>
-
-#include <climits>
-
-#include "core/error.h"
-#include "scenes/files.h"
+#include "core/picture_file.h"
 
 namespace echolux {
 namespace {
 
-constexpr int max_texture_side_px = 16384;
 constexpr uint8_t half_opaque = 128;
 
 const std::array<float, 256> linear_from_code = [] {
@@ -19,22 +13,10 @@ const std::array<float, 256> linear_from_code = [] {
     return table;
 }();
 
-float wrap(float coordinate) { return coordinate - std::floor(coordinate); }
-
-template <typename Pixel, typename Decode>
-Image<Pixel> decode_picture(std::span<const uint8_t> bytes, const std::string& name, int channels, Decode decode) {
-    const int size = std::min<size_t>(bytes.size(), INT_MAX);
-    int width = 0, height = 0;
-    if (stbi_info_from_memory(bytes.data(), size, &width, &height, nullptr) != 0 &&
-        std::max(width, height) > max_texture_side_px) {
-        reject("{}: pictures are limited to {} pixels a side", name, max_texture_side_px);
-    }
-    const std::unique_ptr<void, decltype(&stbi_image_free)> pixels(
-        decode(bytes.data(), size, &width, &height, nullptr, channels), stbi_image_free);
-    if (!pixels) reject("{}: cannot be read as a PNG, JPEG, TGA, BMP or HDR picture: {}", name, stbi_failure_reason());
-    auto image = Image<Pixel>::unset(width, height);
-    std::copy_n(static_cast<const Pixel*>(pixels.get()), image.pixel_count(), image.row(0));
-    return image;
+/// From 0 to 1, even for a model's NaN or infinity.
+float wrap(float coordinate) {
+    const float fraction = coordinate - std::floor(coordinate);
+    return fraction > 0 ? fraction : 0;
 }
 
 }  // namespace
@@ -44,11 +26,7 @@ Texture::Texture(Image<Texel> texels)
       has_cut_outs_(std::ranges::any_of(texels_.values(), [](const Texel& texel) { return texel[3] < half_opaque; })) {}
 
 std::shared_ptr<const Texture> Texture::load(const std::filesystem::path& path) {
-    return decode(read_bytes(path), path.string());
-}
-
-std::shared_ptr<const Texture> Texture::decode(std::span<const uint8_t> bytes, const std::string& name) {
-    return std::make_shared<Texture>(decode_picture<Texel>(bytes, name, 4, stbi_load_from_memory));
+    return std::make_shared<Texture>(PictureFile(path).rgba8());
 }
 
 std::shared_ptr<const Texture> Texture::cut(const Texture* colors, const Texture& mask) {
@@ -99,10 +77,6 @@ void Texture::prefetch(Vec2 uv) const {
 bool Texture::is_cut_out(Vec2 uv) const {
     const int x = static_cast<int>(wrap(uv.x) * texels_.width()), y = static_cast<int>(wrap(-uv.y) * texels_.height());
     return texels_.at(x % texels_.width(), y % texels_.height())[3] < half_opaque;
-}
-
-Image<Vec3> load_radiance_image(const std::filesystem::path& path) {
-    return decode_picture<Vec3>(read_bytes(path), path.string(), 3, stbi_loadf_from_memory);
 }
 
 }  // namespace echolux

@@ -4,7 +4,6 @@
 #include <cstdint>
 #include <filesystem>
 #include <memory>
-#include <string>
 
 #include "core/colour.h"
 #include "core/image.h"
@@ -17,10 +16,7 @@ public:
     using Texel = std::array<uint8_t, 4>;  ///< sRGB and linear opacity
 
     explicit Texture(Image<Texel> texels);
-    /// From PNG, JPEG, TGA or BMP.
     static std::shared_ptr<const Texture> load(const std::filesystem::path& path);
-    /// The same from a file's bytes; `name` stands for them in messages.
-    static std::shared_ptr<const Texture> decode(std::span<const uint8_t> bytes, const std::string& name);
     /// The colours, or white if there are none, cut out along the mask's own cut-outs or else where it is dark.
     static std::shared_ptr<const Texture> cut(const Texture* colors, const Texture& mask);
     /// The same colours with no cut-outs.
@@ -39,8 +35,5 @@ private:
     Image<Texel> texels_;
     bool has_cut_outs_;
 };
-
-/// Linear RGB from a Radiance .hdr file, or from any picture that a Texture reads.
-Image<Vec3> load_radiance_image(const std::filesystem::path& path);
 
 }  // namespace echolux

@@ -11,7 +11,7 @@ import studio
 from servers import Server
 
 ROOT = Path(__file__).resolve().parent.parent
-BUILD = ROOT / "build"
+BUILD = ROOT / os.environ.get("ECHOLUX_BUILD", "build")
 
 # The build leaves the package here. Processes that the tests spawn need to find it too.
 sys.path.insert(0, str(BUILD / "python"))

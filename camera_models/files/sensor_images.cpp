@@ -1,12 +1,10 @@
 #include "camera_models/files/sensor_images.h"
 
-#include <stb_image.h>
-
-#include <fstream>
-
 #include "camera_models/lenslet/light_field_camera.h"
 #include "core/error.h"
+#include "core/input_file.h"
 #include "core/output_file.h"
+#include "core/picture_file.h"
 
 namespace echolux {
 namespace {
@@ -15,19 +13,16 @@ constexpr int least_side_px = 32;
 
 /// A colour picture is taken through the camera's filters again, which leaves a grey one as it is.
 Frames open_picture(const std::filesystem::path& path, const Mosaic& mosaic) {
-    int width = 0, height = 0;
-    if (stbi_info(path.c_str(), &width, &height, nullptr) == 0)
-        reject("{}: is not a PNG or JPEG picture", path.string());
+    const PictureFile picture(path);
+    const int width = picture.width(), height = picture.height();
     if (std::max(width, height) > max_image_side_px)
         reject("{}: pictures are limited to {} pixels a side", path.string(), max_image_side_px);
     return {1, 1, width, height, [=](size_t /*frame*/, std::span<float> values) {
-                int columns = 0, rows = 0;
-                const std::unique_ptr<uint16_t, decltype(&stbi_image_free)> rgb(
-                    stbi_load_16(path.c_str(), &columns, &rows, nullptr, 3), stbi_image_free);
-                if (!rgb || columns != width || rows != height) reject("{}: is cut short or damaged", path.string());
+                const auto rgb = PictureFile(path).rgb16();
+                if (rgb.width() != width || rgb.height() != height) reject("{}: has changed meanwhile", path.string());
                 for (int y = 0, pixel = 0; y < height; ++y) {
                     for (int x = 0; x < width; ++x, ++pixel)
-                        values[pixel] = rgb.get()[3 * pixel + (mosaic.is_bayer ? (mosaic.channel(x, y) + 1) / 2 : 1)];
+                        values[pixel] = rgb[pixel][mosaic.is_bayer ? (mosaic.channel(x, y) + 1) / 2 : 1];
                 }
             }};
 }
@@ -50,10 +45,10 @@ Frames open_headerless(const std::filesystem::path& path, const LensletArray& ar
                width, height);
     }
     return {1, 1, width, height, [=](size_t /*frame*/, std::span<float> values) {
-                std::vector<uint8_t> bytes(size);
-                if (!std::ifstream(path, std::ios::binary).read(reinterpret_cast<char*>(bytes.data()), size))
-                    reject("{}: cannot be read", path.string());
-                for (size_t pixel = 0; pixel < pixels; ++pixel) values[pixel] = unpack(bytes.data(), bits, pixel);
+                const std::string bytes = read_bytes(path, size);
+                if (bytes.size() != size) reject("{}: has changed meanwhile", path.string());
+                const auto* start = reinterpret_cast<const uint8_t*>(bytes.data());
+                for (size_t pixel = 0; pixel < pixels; ++pixel) values[pixel] = unpack(start, bits, pixel);
             }};
 }
 
@@ -82,7 +77,7 @@ SensorImages open_sensor_images(std::span<const std::filesystem::path> files, co
         const Frames frames = is_picture            ? open_picture(path, stage.mosaic)
                               : extension == ".raw" ? open_headerless(path, stage.array)
                                                     : open_images(path, names);
-        if (is_picture && stbi_is_16_bit(path.c_str()) == 0)
+        if (is_picture && !PictureFile(path).has_16_bits())
             images.has_lost_noise |= extension != ".png" || !adc || adc->high_dn > 255;
         if (std::min(frames.width, frames.height) < least_side_px) {
             reject("{}: its images are {}x{}, but need {} pixels a side and one value for each", path.string(),

@@ -4,6 +4,7 @@
 
 #include "camera_models/tof/reductions.h"
 #include "core/parallel.h"
+#include "core/transient_file.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "camera_models/tof/tables.cpp"
@@ -24,6 +25,10 @@ public:
         std::vector<int> last_bin(probes.size(), -1);
         first_bin_.assign(probes.size(), std::numeric_limits<int>::max());
         for (size_t r = 0; r < light.returns.size(); ++r) {
+            if (light.returns.path_m[r] > max_path_bins * probes.bin_width_m) {
+                reject("a surface at a path of {:g} m is too far for a sharp code, which reaches {} bins of {:g} m",
+                       light.returns.path_m[r], max_path_bins, probes.bin_width_m);
+            }
             const auto bin = static_cast<int>(light.returns.path_m[r] / probes.bin_width_m);
             for (size_t link = light.links.first[r]; link < light.links.first[r + 1]; ++link) {
                 const size_t probe = light.links.probe[link];

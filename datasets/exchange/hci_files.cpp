@@ -8,6 +8,7 @@
 
 #include "core/config.h"
 #include "core/error.h"
+#include "core/input_file.h"
 #include "datasets/exchange/bytes.h"
 #include "scenes/files.h"
 
@@ -18,10 +19,7 @@ constexpr double sensor_size_mm = 35;
 /// Blender's camera looks along its -z, with y up.
 constexpr Transform blender_from_camera{{1, 0, 0}, {0, -1, 0}, {0, 0, -1}, {}};
 
-std::string read_text(const std::filesystem::path& path) {
-    const std::vector<uint8_t> bytes = read_bytes(path);
-    return {bytes.begin(), bytes.end()};
-}
+std::string read_text(const std::filesystem::path& path) { return read_bytes(path, size_t{1} << 30); }
 
 /// INI would take an indented line to continue the one before.
 INIReader parse_unindented(const std::string& text) {

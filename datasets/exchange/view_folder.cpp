@@ -1,7 +1,5 @@
 #include "datasets/exchange/view_folder.h"
 
-#include <stb_image.h>
-
 #include <map>
 #include <set>
 
@@ -10,6 +8,7 @@
 #include "core/constants.h"
 #include "core/error.h"
 #include "core/parallel.h"
+#include "core/picture_file.h"
 #include "datasets/exchange/hci_files.h"
 #include "datasets/folders.h"
 #include "scenes/files.h"
@@ -97,10 +96,8 @@ ViewGrid grid_of(const fs::path& folder, const std::vector<Picture>& pictures, c
 }
 
 std::pair<int, int> picture_size(const fs::path& path) {
-    int width = 0, height = 0;
-    if (stbi_info(path.c_str(), &width, &height, nullptr) == 0)
-        reject("{}: cannot be read as a picture", path.string());
-    return {width, height};
+    const PictureFile picture(path);
+    return {picture.width(), picture.height()};
 }
 
 void load_view(const fs::path& path, std::span<Vec3> pixels) {
@@ -109,14 +106,11 @@ void load_view(const fs::path& path, std::span<Vec3> pixels) {
         for (size_t code = 0; code < table.size(); ++code) table[code] = linear_from_srgb(code / 65535.0F);
         return table;
     }();
-    int width = 0, height = 0;
-    const std::unique_ptr<uint16_t, decltype(&stbi_image_free)> codes(
-        stbi_load_16(path.c_str(), &width, &height, nullptr, 3), stbi_image_free);
-    if (!codes || static_cast<size_t>(width) * height != pixels.size())
-        reject("{}: is damaged or cut short", path.string());
-    const uint16_t* code = codes.get();
-    for (size_t pixel = 0; pixel < pixels.size(); ++pixel, code += 3)
-        pixels[pixel] = {linear_from_code[code[0]], linear_from_code[code[1]], linear_from_code[code[2]]};
+    const auto codes = PictureFile(path).rgb16();
+    if (codes.pixel_count() != pixels.size()) reject("{}: has changed meanwhile", path.string());
+    std::ranges::transform(codes.values(), pixels.begin(), [](const std::array<uint16_t, 3>& code) {
+        return Vec3{linear_from_code[code[0]], linear_from_code[code[1]], linear_from_code[code[2]]};
+    });
 }
 
 /// An even grid has no centre view, so its last row or column is left out.

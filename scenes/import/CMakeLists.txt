@@ -5,6 +5,8 @@ target_sources(echolux_scenes PRIVATE
     mitsuba_material.cpp
     mitsuba_xml.cpp
     model.cpp
+    model_checks.cpp
     model_material.cpp
+    ply.cpp
 )
 target_link_libraries(echolux_scenes PRIVATE assimp::assimp pugixml::pugixml)

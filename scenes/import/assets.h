@@ -6,6 +6,7 @@
 #include <optional>
 #include <set>
 
+#include "core/picture_file.h"
 #include "scenes/scene.h"
 
 namespace echolux {
@@ -27,6 +28,20 @@ class Assets {
 public:
     const std::vector<Part>& model(const ModelRequest& request);
     std::shared_ptr<const Texture> texture(const std::filesystem::path& path);
+
+    /// What `load` returns. If its picture is missing or of an unknown format, null, and a warning that
+    /// starts with `consequence`. A damaged picture stays an error.
+    template <typename Load>
+    auto unless_missing(std::string_view consequence, Load load) -> decltype(load()) {
+        try {
+            return load();
+        } catch (const DamagedPicture&) {
+            throw;
+        } catch (const InputError& error) {
+            warn(fmt::format("{}: {}", consequence, error.what()));
+            return nullptr;
+        }
+    }
 
     /// Parsing files is most of a large scene's loading time, so they load in parallel beforehand. A file that fails
     /// is passed over here, and fails again when it is asked for, where the caller can say which line named it.

@@ -1,6 +1,5 @@
 #include <charconv>
 
-#include "scenes/files.h"
 #include "scenes/import/model.h"
 
 namespace echolux {
@@ -13,7 +12,7 @@ struct Line {
     std::string_view rest;
 
     bool at_end() {
-        while (!rest.empty() && rest.front() <= ' ') rest.remove_prefix(1);
+        while (!rest.empty() && static_cast<unsigned char>(rest.front()) <= ' ') rest.remove_prefix(1);
         return rest.empty();
     }
     bool take(std::string_view word) {
@@ -53,6 +52,7 @@ public:
         }
         if (line.take("vt ")) return line.read(uvs_.emplace_back().x) && line.read(uvs_.back().y);
         if (line.take("f ")) {
+            require_triangle_count(mesh_.triangles.size() + 1, request_.path);
             auto& [a, b, c] = mesh_.triangles.emplace_back();
             return read_corner(line, a) && read_corner(line, b) && read_corner(line, c) && line.at_end();
         }
@@ -99,10 +99,9 @@ private:
 
 }  // namespace
 
-std::optional<Mesh> read_bare_obj(const ModelRequest& request) {
-    const std::vector<uint8_t> bytes = read_bytes(request.path);
+std::optional<Mesh> read_bare_obj(std::string_view text, const ModelRequest& request) {
     ObjReader reader(request);
-    for (std::string_view text(reinterpret_cast<const char*>(bytes.data()), bytes.size()); !text.empty();) {
+    while (!text.empty()) {
         const std::string_view line = text.substr(0, text.find('\n'));
         if (!reader.read({line})) return std::nullopt;
         text.remove_prefix(std::min(line.size() + 1, text.size()));

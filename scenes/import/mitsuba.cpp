@@ -28,13 +28,19 @@ Lens read_lens(const Node& sensor) {
     const double focal_px = sensor.find("fov") != nullptr
                                 ? extent_px->second / 2 / std::tan(radians(sensor.number_or("fov", 0)) / 2)
                                 : focal_mm * std::hypot(width, height) / std::hypot(36, 24);
-    if (!std::isfinite(focal_px) || focal_px < 1e-3) sensor.fail("the field of view must be between 0 and 180 degrees");
+    if (!(focal_px >= 1e-3 && focal_px <= 1e9) || std::abs(sensor.number_or("fov", 0)) >= 180)
+        sensor.fail("the field of view must be between 0 and 180 degrees");
+    const auto center_px = [&](double size, std::string_view property) {
+        const double offset = sensor.number_or(property, 0);
+        if (std::abs(offset) > 10) sensor.fail(fmt::format("{} is a share of the image, from -10 to 10", property));
+        return (size - 1) / 2 - size * offset;
+    };
     return {static_cast<int>(width),
             static_cast<int>(height),
             focal_px,
             focal_px,
-            (width - 1) / 2 - width * sensor.number_or("principal_point_offset_x", 0),
-            (height - 1) / 2 - height * sensor.number_or("principal_point_offset_y", 0)};
+            center_px(width, "principal_point_offset_x"),
+            center_px(height, "principal_point_offset_y")};
 }
 
 /// Mitsuba has no up direction, so it is the world axis nearest to the camera's.
@@ -51,23 +57,21 @@ void read_sensor(const Node& sensor, Scene& scene, Assets& assets) {
     if (sensor.type == "thinlens") warn_unsupported(sensor, assets, "a pinhole");
     const Transform pose = sensor.transform();
     if (pose.determinant() < 0) assets.warn("the sensor's to_world is a mirror image; the view is taken unmirrored");
-    scene.view = {read_lens(sensor), Transform::look_at(pose.origin, pose.origin + pose.z_axis, pose.y_axis)};
+    scene.view = {read_lens(sensor),
+                  Transform::translation(pose.origin) * Transform::look_at({}, pose.z_axis, pose.y_axis)};
     scene.up = nearest_axis(pose.y_axis);
 }
 
 /// Mitsuba's maps have -z at their edges, and ours in the middle.
 std::shared_ptr<const Image<Vec3>> read_environment_map(const Node& emitter, Assets& assets) {
     const std::filesystem::path path = find_file(emitter.filename());
-    try {
-        auto map = std::make_shared<Image<Vec3>>(load_radiance_image(path));
+    return assets.unless_missing("the environment is taken as an even white", [&] {
+        auto map = std::make_shared<Image<Vec3>>(PictureFile(path).radiance());
         for (int y = 0; y < map->height(); ++y)
             std::rotate(map->row(y), map->row(y) + map->width() / 2, map->row(y) + map->width());
         assets.note_file(path);
         return map;
-    } catch (const InputError& error) {
-        assets.warn(fmt::format("the environment is taken as an even white: {}", error.what()));
-        return nullptr;
-    }
+    });
 }
 
 void read_emitter(const Node& emitter, Lighting& lighting, Assets& assets) {
@@ -110,7 +114,7 @@ std::optional<Surface> read_primitive(const Node& shape) {
     if (shape.type == "sphere") return Sphere{shape.vector_or("center", {}), radius};
     if (shape.type != "cylinder") return std::nullopt;
     const Vec3d from = shape.vector_or("p0", {}), to = shape.vector_or("p1", {0, 0, 1});
-    if (from == to) shape.fail("p0 and p1 must differ");
+    if (length(to - from) < 1e-9) shape.fail("p0 and p1 must differ");
     return shared(turned_about({{radius, 0}, {radius, static_cast<float>(length(to - from))}}, from, to));
 }
 
@@ -123,48 +127,73 @@ void turn_inside_out(Surface& surface) {
     *shared = std::make_shared<const Mesh>(std::move(mesh));
 }
 
-Material read_shape_material(const Node& shape, Assets& assets) {
-    Material material;
-    for (const Node* bsdf : shape.nested("bsdf")) material = read_mitsuba_material(*bsdf, assets);
-    for (const Node* emitter : shape.nested("emitter"))
-        material.emission = read_mitsuba_color(*emitter, "radiance", 1, assets);
-    // Mitsuba's v runs down a picture, and only its OBJ reader turns it over.
-    if (shape.type != "obj" || shape.text_or("flip_tex_coords", "true") == "false") material.texture_repeat.y *= -1;
-    return material;
-}
+/// Shapes to objects. What several of them refer to is read once, so they share its meshes and pictures.
+class ShapeReader {
+public:
+    explicit ShapeReader(Assets& assets) : assets_(assets) {}
 
-void add_shape(const Node& shape, const Transform& world_from_parent, Scene& scene, Assets& assets) {
-    if (shape.type == "shapegroup") return;
-    Object object{.world_from_object = world_from_parent * shape.transform()};
-    if (shape.type == "instance") {
+    void add(const Node& shape, std::vector<Object>& objects) {
+        if (shape.type != "instance") return place(shape, {}, objects);
+        const Transform world_from_group = shape.transform();
         for (const Node* group : shape.nested("shape")) {
             for (const Node* member : group->nested("shape")) {
                 if (member->type == "instance") member->fail("a shapegroup cannot hold instances");
-                add_shape(*member, object.world_from_object, scene, assets);
+                place(*member, world_from_group, objects);
             }
         }
-        return;
     }
-    if (const auto request = model_request(shape)) {
-        try {
-            object.parts = assets.model(*request);
-        } catch (const InputError& error) {
-            shape.fail(error.what());
+
+private:
+    void place(const Node& shape, const Transform& world_from_group, std::vector<Object>& objects) {
+        if (shape.type == "shapegroup") return;
+        if (!shapes_.contains(shape.original())) shapes_[shape.original()] = read(shape);
+        const std::optional<Object>& in_group = shapes_[shape.original()];
+        if (!in_group) return;
+        Object& object = objects.emplace_back(*in_group);
+        object.world_from_object = world_from_group * object.world_from_object;
+        if (const auto request = model_request(shape)) assets_.check_size(object, request->path);
+    }
+
+    std::optional<Object> read(const Node& shape) {
+        Object object{.world_from_object = shape.transform()};
+        if (const auto request = model_request(shape)) {
+            try {
+                object.parts = assets_.model(*request);
+            } catch (const InputError& error) {
+                shape.fail(error.what());
+            }
+        } else if (const auto surface = read_primitive(shape)) {
+            object.parts = {{*surface}};
+        } else {
+            warn_unsupported(shape, assets_);
+            return std::nullopt;
         }
-    } else if (const auto surface = read_primitive(shape)) {
-        object.parts = {{*surface}};
-    } else {
-        return warn_unsupported(shape, assets);
+        const Material material = material_of(shape);
+        for (Part& part : object.parts) {
+            part.material = material;
+            if (shape.flag("flip_normals")) turn_inside_out(part.surface);
+        }
+        warn_unread(shape, assets_);
+        return object;
     }
-    const Material material = read_shape_material(shape, assets);
-    for (Part& part : object.parts) {
-        part.material = material;
-        if (shape.flag("flip_normals")) turn_inside_out(part.surface);
+
+    Material material_of(const Node& shape) {
+        Material material;
+        for (const Node* bsdf : shape.nested("bsdf")) {
+            if (!bsdfs_.contains(bsdf->original())) bsdfs_[bsdf->original()] = read_mitsuba_material(*bsdf, assets_);
+            material = bsdfs_[bsdf->original()];
+        }
+        for (const Node* emitter : shape.nested("emitter"))
+            material.emission = read_mitsuba_color(*emitter, "radiance", 1, assets_);
+        // Mitsuba's v runs down a picture, and only its OBJ reader turns it over.
+        if (shape.type != "obj" || shape.text_or("flip_tex_coords", "true") == "false") material.texture_repeat.y *= -1;
+        return material;
     }
-    if (const auto request = model_request(shape)) assets.check_size(object, request->path);
-    warn_unread(shape, assets);
-    scene.objects.push_back(std::move(object));
-}
+
+    Assets& assets_;
+    std::map<const Node*, std::optional<Object>> shapes_;
+    std::map<const Node*, Material> bsdfs_;
+};
 
 void list_files(const Node& plugin, std::vector<ModelRequest>& models, std::set<std::filesystem::path>& textures) {
     if (const auto request = model_request(plugin)) models.push_back(*request);
@@ -194,7 +223,8 @@ Scene load_mitsuba_scene(const std::filesystem::path& path) {
     std::set<std::filesystem::path> textures;
     list_files(root, models, textures);
     assets.preload(models, {textures.begin(), textures.end()});
-    for (const Node* shape : root.nested("shape")) add_shape(*shape, {}, scene, assets);
+    ShapeReader shapes(assets);
+    for (const Node* shape : root.nested("shape")) shapes.add(*shape, scene.objects);
     if (scene.objects.empty()) root.fail("has no shape that can be imported");
     scene.id = geometry_id(scene.objects);
     assets.report_to(scene);

@@ -1,5 +1,4 @@
 #include "core/constants.h"
-#include "core/error.h"
 #include "scenes/import/mitsuba_xml.h"
 
 namespace echolux {
@@ -74,12 +73,7 @@ std::shared_ptr<const Texture> read_bitmap(const MitsubaNode* texture, Vec2& rep
     if (to_uv.x_axis.y != 0 || to_uv.origin != Vec3d{}) assets.warn("Mitsuba's to_uv is taken for its scale alone");
     const std::filesystem::path path = texture->filename();
     warn_unread(*texture, assets);
-    try {
-        return assets.texture(path);
-    } catch (const InputError& error) {
-        assets.warn(fmt::format("a texture is left out: {}", error.what()));
-        return nullptr;
-    }
+    return assets.unless_missing("a texture is left out", [&] { return assets.texture(path); });
 }
 
 /// A BSDF that alters or mixes others is taken as the one inside it, or as the greater share of a blend.

@@ -6,10 +6,20 @@
 #include "core/config.h"
 #include "core/constants.h"
 #include "core/error.h"
+#include "core/input_file.h"
 #include "scenes/files.h"
 
 namespace echolux {
 namespace fs = std::filesystem;
+namespace {
+
+// Includes, defaults and references each let a small file stand for a vast one.
+constexpr size_t max_files = 10'000, max_tags = 1'000'000, max_text_bytes = size_t{64} << 20, max_defaults = 1000;
+constexpr size_t max_elements = 4'000'000;
+constexpr int max_depth = 32;
+constexpr double max_number = 1e9;
+
+}  // namespace
 
 const MitsubaNode* MitsubaNode::find(std::string_view property) const {
     const auto found = std::ranges::find(children, property, &MitsubaNode::name);
@@ -46,7 +56,7 @@ std::vector<double> MitsubaNode::numbers(const std::string& key) const {
     std::vector<double> values;
     for (size_t at = text.find_first_not_of(separators); at != std::string::npos;) {
         const auto [end, error] = std::from_chars(text.data() + at, text.data() + text.size(), values.emplace_back());
-        if (error != std::errc() || !(std::abs(values.back()) < 1e9))
+        if (error != std::errc() || !(std::abs(values.back()) < max_number))
             fail(fmt::format("expected numbers, but found \"{}\"", text));
         at = text.find_first_not_of(separators, end - text.data());
     }
@@ -112,6 +122,8 @@ Transform MitsubaNode::transform(std::string_view property) const {
     if (steps == nullptr) return whole;
     for (const MitsubaNode* next : steps->children) whole = next->step() * whole;
     if (!std::isnormal(whole.determinant())) steps->fail("flattens space, or turns about no axis");
+    if (!std::ranges::all_of(whole.matrix(), [](double entry) { return std::abs(entry) < max_number; }))
+        steps->fail(fmt::format("scales or moves by more than {:g}", max_number));
     return whole;
 }
 
@@ -129,7 +141,10 @@ public:
         : document_(document), path_(std::move(path)), assets_(assets) {}
 
     void read_into(MitsubaNode& parent, int depth) {
-        const std::vector<uint8_t> bytes = read_bytes(path_);
+        const std::string bytes = read_bytes(path_, max_text_bytes);
+        count(document_.files_, 1, max_files, "includes");
+        count(document_.text_bytes_, bytes.size(), max_text_bytes, "bytes");
+        count(document_.tags_, std::ranges::count(bytes, '<'), max_tags, "tags");
         assets_.note_file(path_);
         for (size_t at = 0; at < bytes.size(); ++at) {
             if (bytes[at] == '\n') line_ends_.push_back(at);
@@ -147,23 +162,29 @@ public:
     }
 
 private:
+    void count(size_t& total, size_t more, size_t limit, std::string_view what) const {
+        if ((total += more) > limit) reject("{}: a Mitsuba scene is limited to {} {}", path_.string(), limit, what);
+    }
+
     std::string place(ptrdiff_t offset) const {
         return fmt::format("{}:{}", path_.string(),
                            1 + std::ranges::lower_bound(line_ends_, offset) - line_ends_.begin());
     }
 
-    std::string with_defaults(std::string text, const MitsubaNode& node) const {
-        for (size_t at = text.find('$'); at != std::string::npos; at = text.find('$', at)) {
+    std::string with_defaults(std::string_view text, const MitsubaNode& node) const {
+        std::string filled;
+        for (size_t at = text.find('$'); at != std::string::npos; at = text.find('$')) {
             // Of the names that fit, the longest sorts last.
-            const auto fits = [&](const auto& entry) {
-                return text.compare(at + 1, entry.first.size(), entry.first) == 0;
-            };
+            const auto fits = [&](const auto& entry) { return text.substr(at + 1).starts_with(entry.first); };
             const auto found = std::find_if(document_.defaults_.rbegin(), document_.defaults_.rend(), fits);
-            if (found == document_.defaults_.rend()) node.fail(fmt::format("\"{}\" has no <default>", text));
-            text.replace(at, found->first.size() + 1, found->second);
-            at += found->second.size();
+            if (found == document_.defaults_.rend())
+                node.fail(fmt::format("\"{}\" has no <default>", text.substr(at, 70)));
+            count(document_.tags_, 1, max_tags, "tags and uses of defaults");
+            count(document_.text_bytes_, found->second.size(), max_text_bytes, "bytes, with its defaults filled in");
+            filled.append(text.substr(0, at)).append(found->second);
+            text.remove_prefix(at + 1 + found->first.size());
         }
-        return text;
+        return filled.append(text);
     }
 
     const MitsubaNode& target_of(const MitsubaNode& reference) const {
@@ -174,15 +195,13 @@ private:
     }
 
     void add(pugi::xml_node element, MitsubaNode& parent, int depth) {
-        constexpr int max_depth = 32;
-        constexpr size_t max_elements = 4'000'000;
         if (element.type() != pugi::node_element) return;
         MitsubaNode& node = document_.nodes_.emplace_back();
         node.tag = element.name();
         node.folder_ = path_.parent_path();
         node.place_ = place(element.offset_debug());
         if (depth > max_depth) node.fail(fmt::format("elements and includes are nested more than {} deep", max_depth));
-        if (document_.nodes_.size() > max_elements) node.fail(fmt::format("more than {} elements", max_elements));
+        node.original_ = &node;
         for (const pugi::xml_attribute attribute : element.attributes())
             node.attributes_[attribute.name()] = with_defaults(attribute.value(), node);
         if (element.attribute("type")) node.type = node.attribute("type");
@@ -190,21 +209,33 @@ private:
 
         if (node.tag == "default") {
             document_.defaults_.try_emplace(node.attribute("name"), node.attribute("value"));
+            if (document_.defaults_.size() > max_defaults)
+                node.fail(fmt::format("there are more than {}", max_defaults));
         } else if (node.tag == "include") {
             FileReader(document_, find_file(node.folder_ / node.attribute("filename")), assets_)
                 .read_into(parent, depth + 1);
         } else if (node.tag == "alias") {
             document_.by_id_[node.attribute("as")] = &target_of(node);
         } else if (node.tag == "ref") {
-            parent.children.push_back(&node);
+            const MitsubaNode& target = target_of(node);
+            count(document_.elements_, target.size_, max_elements, "elements, with its references filled in");
+            if (depth + target.height_ > max_depth)
+                node.fail(fmt::format("references are nested more than {} deep", max_depth));
             std::string name = std::move(node.name);
-            node = target_of(node);
+            node = target;
             node.name = std::move(name);
+            adopt(parent, node);
         } else {
-            parent.children.push_back(&node);
             for (const pugi::xml_node child : element.children()) add(child, node, depth + 1);
             if (element.attribute("id")) document_.by_id_[node.attribute("id")] = &node;
+            adopt(parent, node);
         }
+    }
+
+    static void adopt(MitsubaNode& parent, const MitsubaNode& child) {
+        parent.children.push_back(&child);
+        parent.size_ += child.size_;
+        parent.height_ = std::max(parent.height_, child.height_ + 1);
     }
 
     MitsubaDocument& document_;

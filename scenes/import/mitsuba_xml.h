@@ -36,6 +36,9 @@ public:
     Transform transform(std::string_view property = "to_world") const;
     std::filesystem::path filename() const;
 
+    /// The element that a reference stands for, or else this one.
+    const MitsubaNode* original() const { return original_; }
+
     /// Throws an InputError, as "file:line: cause".
     [[noreturn]] void fail(std::string_view cause) const;
 
@@ -48,6 +51,9 @@ private:
     std::map<std::string, std::string> attributes_;
     std::filesystem::path folder_;
     std::string place_;
+    const MitsubaNode* original_ = nullptr;
+    size_t size_ = 1;  ///< in elements, with all below it and all that they refer to
+    int height_ = 1;   ///< in levels, likewise
     mutable bool read_ = false;
 };
 
@@ -63,6 +69,7 @@ private:
     std::deque<MitsubaNode> nodes_;
     std::map<std::string, std::string> defaults_;
     std::map<std::string, const MitsubaNode*> by_id_;
+    size_t files_ = 0, tags_ = 0, text_bytes_ = 0, elements_ = 0;  ///< so far, against their limits
 };
 
 /// The nearest of our materials to a BSDF.

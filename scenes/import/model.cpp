@@ -9,26 +9,62 @@
 
 #include "core/constants.h"
 #include "core/error.h"
-#include "core/output_file.h"
+#include "core/input_file.h"
 #include "scenes/files.h"
+#include "scenes/import/model_checks.h"
+#include "scenes/import/ply.h"
 
 namespace echolux {
 namespace {
 
 using Normals = ModelRequest::Normals;
 
-/// Opens the files that a model names, such as its MTL, whatever their slashes and letter case.
+constexpr size_t max_model_triangles = 50'000'000;
+
+/// Opens the files that a model names, such as its MTL, whatever their slashes and letter case. Never a device or a
+/// pipe.
 class ForgivingFiles : public Assimp::DefaultIOSystem {
 public:
-    bool Exists(const char* name) const override { return DefaultIOSystem::Exists(find_file(name).c_str()); }
+    bool Exists(const char* name) const override {
+        std::error_code absent;
+        return is_regular_file(find_file(name), absent);
+    }
     Assimp::IOStream* Open(const char* name, const char* mode) override {
-        Assimp::IOStream* stream = DefaultIOSystem::Open(find_file(name).c_str(), mode);
+        const std::filesystem::path path = find_file(name);
+        Assimp::IOStream* stream = Exists(name) ? DefaultIOSystem::Open(path.c_str(), mode) : nullptr;
         if (extension_of(name) == ".mtl") (stream != nullptr ? found_library : wanted_library) = true;
+        if (stream != nullptr && opened.insert(path).second && on_open) on_open(stream->FileSize());
         return stream;
     }
 
+    Allowance on_open;
+    std::set<std::filesystem::path> opened;
     bool wanted_library = false, found_library = false;
 };
+
+/// One model as Assimp reads it. `scene` is null if it cannot.
+struct AssimpModel {
+    explicit AssimpModel(const std::filesystem::path& path, const Allowance& on_open = {}) {
+        files->on_open = on_open;
+        importer.SetIOHandler(files);
+        scene = importer.ReadFile(path.string(), aiProcess_ValidateDataStructure | aiProcess_Triangulate |
+                                                     aiProcess_JoinIdenticalVertices | aiProcess_TransformUVCoords |
+                                                     aiProcess_GlobalScale);
+    }
+
+    Assimp::Importer importer;
+    ForgivingFiles* files = new ForgivingFiles;  ///< the importer owns it
+    const aiScene* scene = nullptr;
+};
+
+/// Each node has its own copy of a mesh, so a small file can hold many.
+size_t count_triangles(const aiScene& model, const aiNode& node) {
+    size_t count = 0;
+    for (const unsigned index : std::span(node.mMeshes, node.mNumMeshes))
+        count += std::max(model.mMeshes[index]->mNumFaces, model.mMeshes[index]->mNumVertices / 3);
+    for (const aiNode* child : std::span(node.mChildren, node.mNumChildren)) count += count_triangles(model, *child);
+    return count;
+}
 
 Vec3 to_vec3(const aiVector3D& v) { return {v.x, v.y, v.z}; }
 
@@ -109,14 +145,11 @@ void add_part(std::vector<Part>& parts, Mesh mesh, Material material, const Mode
 }
 
 void import_parts(std::vector<Part>& parts, const ModelRequest& request, Assets& assets) {
-    Assimp::Importer importer;
-    auto* files = new ForgivingFiles;  // the importer owns it
-    importer.SetIOHandler(files);
-    const aiScene* model =
-        importer.ReadFile(request.path.string(), aiProcess_ValidateDataStructure | aiProcess_Triangulate |
-                                                     aiProcess_JoinIdenticalVertices | aiProcess_TransformUVCoords |
-                                                     aiProcess_GlobalScale);
+    try_in_child(request.path, [&](const Allowance& allow) { const AssimpModel trial(request.path, allow); });
+    const AssimpModel imported(request.path);
+    const auto& [importer, files, model] = imported;
     if (model == nullptr) reject("{}: cannot be read as a model: {}", request.path.string(), importer.GetErrorString());
+    require_triangle_count(count_triangles(*model, *model->mRootNode), request.path);
     if (request.own_materials && files->wanted_library && !files->found_library) {
         assets.warn(fmt::format("{}: its MTL file is missing, so it is plain grey", request.path.string()));
     }
@@ -130,12 +163,38 @@ void import_parts(std::vector<Part>& parts, const ModelRequest& request, Assets&
     }
 }
 
+void add_ply(std::vector<Part>& parts, const ModelRequest& request, Assets& assets) {
+    PlyModel model = read_ply(request.path);
+    if (request.normals == Normals::flat) model.mesh.normals = {};
+    Material material;
+    if (request.own_materials && model.has_vertex_colours) assets.warn("left out of models: vertex colours");
+    if (request.own_materials && !model.texture.empty() && !model.mesh.uvs.empty())
+        material.texture = texture_of_model(model.texture, request.path, assets);
+    if (material.texture) material.color = Color::grey(1);
+    add_part(parts, std::move(model.mesh), material, request);
+}
+
+std::optional<Mesh> checked_bare_obj(const ModelRequest& request) {
+    const std::string text = read_bytes(request.path, max_model_bytes);
+    check_obj(text, request.path);
+    return read_bare_obj(text, request);
+}
+
 }  // namespace
 
+void require_triangle_count(size_t count, const std::filesystem::path& path) {
+    if (count > max_model_triangles)
+        reject("{}: a model is limited to {} million triangles", path.string(), max_model_triangles / 1'000'000);
+}
+
 std::vector<Part> load_model(const ModelRequest& request, Assets& assets) {
-    require_file(request.path);
+    require_size(request.path, max_model_bytes);
+    const std::string format = extension_of(request.path);
+    if (format == ".stl") check_stl(request.path);
     std::vector<Part> parts;
-    if (auto mesh = extension_of(request.path) == ".obj" ? read_bare_obj(request) : std::nullopt) {
+    if (format == ".ply") {
+        add_ply(parts, request, assets);
+    } else if (auto mesh = format == ".obj" ? checked_bare_obj(request) : std::nullopt) {
         add_part(parts, std::move(*mesh), {}, request);
     } else {
         import_parts(parts, request, assets);

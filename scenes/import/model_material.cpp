@@ -1,7 +1,6 @@
 #include <assimp/GltfMaterial.h>
 #include <assimp/scene.h>
 
-#include "core/error.h"
 #include "scenes/files.h"
 #include "scenes/import/model.h"
 
@@ -22,8 +21,10 @@ Vec3 get_rgb(const aiMaterial& source, float fallback, const char* key, unsigned
 }
 
 std::shared_ptr<const Texture> embedded_texture(const aiTexture& source, const fs::path& path) {
-    if (source.mHeight == 0)
-        return Texture::decode({reinterpret_cast<const uint8_t*>(source.pcData), source.mWidth}, path.string());
+    if (source.mHeight == 0) {  // then it is a file of mWidth bytes
+        const PictureFile picture({reinterpret_cast<const char*>(source.pcData), source.mWidth}, path.string());
+        return std::make_shared<Texture>(picture.rgba8());
+    }
     auto texels = Image<Texture::Texel>::unset(source.mWidth, source.mHeight);
     std::transform(source.pcData, source.pcData + texels.pixel_count(), texels.row(0),
                    [](aiTexel texel) { return Texture::Texel{texel.r, texel.g, texel.b, texel.a}; });
@@ -45,14 +46,9 @@ std::shared_ptr<const Texture> find_texture(const aiMaterial& source, aiTextureT
                                             const fs::path& path, Assets& assets) {
     aiString name;
     if (source.GetTexture(use, 0, &name) != aiReturn_SUCCESS) return nullptr;
-    try {
-        if (const aiTexture* embedded = model.GetEmbeddedTexture(name.C_Str()))
-            return embedded_texture(*embedded, path);
-        return assets.texture(locate_picture(name.C_Str(), path.parent_path()));
-    } catch (const InputError& error) {
-        assets.warn(fmt::format("a texture is left out: {}", error.what()));
-        return nullptr;
-    }
+    const aiTexture* embedded = model.GetEmbeddedTexture(name.C_Str());
+    if (embedded == nullptr) return texture_of_model(name.C_Str(), path, assets);
+    return assets.unless_missing("a texture is left out", [&] { return embedded_texture(*embedded, path); });
 }
 
 void name_unused_maps(const aiMaterial& source, Assets& assets) {
@@ -101,12 +97,14 @@ void read_gloss(const aiMaterial& source, Material& material, Vec3& color) {
 
 }  // namespace
 
+std::shared_ptr<const Texture> texture_of_model(const std::string& name, const fs::path& path, Assets& assets) {
+    return assets.unless_missing("a texture is left out",
+                                 [&] { return assets.texture(locate_picture(name, path.parent_path())); });
+}
+
 Material convert_material(const aiMaterial& source, const aiScene& model, const fs::path& path, Assets& assets) {
     Material material{.texture = find_texture(source, aiTextureType_DIFFUSE, model, path, assets)};
-    const std::string format = extension_of(path);
-    const bool is_stand_in =
-        format == ".stl" || format == ".ply" || source.GetName() == aiString(AI_DEFAULT_MATERIAL_NAME);
-    if (is_stand_in)
+    if (extension_of(path) == ".stl" || source.GetName() == aiString(AI_DEFAULT_MATERIAL_NAME))  // a stand-in
         return material.texture ? Material{.color = Color::grey(1), .texture = material.texture} : material;
     name_unused_maps(source, assets);
 
