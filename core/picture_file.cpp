@@ -96,7 +96,7 @@ PictureFile::PictureFile(const std::filesystem::path& path) : PictureFile(read_b
 
 PictureFile::PictureFile(std::string bytes, std::string name) : bytes_(std::move(bytes)), name_(std::move(name)) {
     if (!bytes_.empty() && !has_signature(bytes_) && !could_be_tga(bytes_))
-        reject("{}: is not a PNG, JPEG, BMP, TGA, PNM or HDR picture", name_);
+        reject("{}: cannot be read as a PNG, JPEG, BMP, TGA, PNM or HDR picture", name_);
     const auto* start = reinterpret_cast<const stbi_uc*>(bytes_.data());
     if (stbi_info_from_memory(start, std::min<size_t>(bytes_.size(), INT_MAX), &width_, &height_, nullptr) == 0)
         fail("its header cannot be read");

@@ -4,6 +4,7 @@
 #include <assimp/postprocess.h>
 #include <assimp/scene.h>
 
+#include <assimp/IOStream.hpp>
 #include <assimp/Importer.hpp>
 #include <tuple>
 

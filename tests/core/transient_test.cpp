@@ -147,7 +147,7 @@ TEST(TransientFile, ALinkPastTheProbesIsRefused) {
     transient.light.links.probe[4] = 1000;
     const Scratch scratch;
     save(transient, scratch / "a.h5");
-    EXPECT_TRUE(is_rejected([&] { load_transient(scratch / "a.h5"); }, "do not fit together"));
+    EXPECT_TRUE(is_rejected([&] { load_transient(scratch / "a.h5"); }, "links/probe holds"));
 }
 
 TEST(OutputFile, ReplacesOnlyOnCommitAndLeavesNothingBehind) {

@@ -1,5 +1,6 @@
 """Damaged copies of a file, and a place to read them where a crash or a runaway harms no other test."""
 
+import contextlib
 import os
 import pickle
 import resource
@@ -10,7 +11,8 @@ import numpy as np
 
 import echolux
 
-SEEDS = Path(__file__).resolve().parent.parent / "fuzz" / "seeds"
+TESTS = Path(__file__).resolve().parent.parent
+SEEDS, FIXTURES = TESTS / "fuzz" / "seeds", TESTS / "fixtures"
 SANITIZED = "ASAN_OPTIONS" in os.environ
 
 
@@ -67,3 +69,17 @@ def flips(data, count, start=0, end=None):
         altered = bytearray(data)
         altered[bit // 8] ^= 1 << bit % 8
         yield bit, bytes(altered)
+
+
+def outcomes(path, copies, read):
+    """Saves each copy at `path`, and returns what `read(path)` gave for those that were not refused."""
+
+    def run():
+        accepted = {}
+        for label, data in copies:
+            path.write_bytes(data)
+            with contextlib.suppress(echolux.InputError):
+                accepted[int(label)] = read(path)
+        return accepted
+
+    return capped(run, cpu_s=60)

@@ -1,0 +1,1 @@
+{extends: sinusoid, phases: 3, code: {type: correlations, correlations: table.csv}}

@@ -1,0 +1,1 @@
+../../fixtures/views-camera-1.yaml
