@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include <fstream>
+#include <map>
 
 #include "camera_models/camera.h"
 #include "core/error.h"
@@ -11,6 +12,8 @@
 #include "datasets/augment/augmentation.h"
 #include "datasets/dataset_reader.h"
 #include "datasets/exchange/view_folder.h"
+#include "datasets/recipes/recipe.h"
+#include "datasets/recipes/store.h"
 #include "datasets/views/light_field_source.h"
 #include "scenes/scene_file.h"
 
@@ -110,6 +113,28 @@ std::string describe_scene(const std::string& name) {
     return text;
 }
 
+std::string describe_recipe(const std::string& name) {
+    const Recipe recipe = Recipe::load(name);
+    size_t transients = 0;
+    for (const PlannedScene& scene : recipe.scenes) transients += scene.transient_count();
+    return fmt::format("{}: a recipe for {} scenes and {} transients\n{}\n", name, recipe.scenes.size(), transients,
+                       recipe.yaml);
+}
+
+std::string describe_set(const Store& store) {
+    const Manifest manifest = Manifest::read(store.manifest_path());
+    std::map<std::string, std::pair<size_t, size_t>> splits;
+    for (const SceneRecord& scene : manifest.scenes) {
+        splits[scene.split].first += 1;
+        splits[scene.split].second += scene.samples;
+    }
+    std::string text = fmt::format("{}: a generated set\n", store.folder().string());
+    for (const auto& [split, counts] : splits)
+        text += line(split, fmt::format("{} scenes, {} samples for each camera", counts.first, counts.second));
+    if (!manifest.missing.empty()) text += line("not made yet", fmt::format("{} scenes", manifest.missing.size()));
+    return text + "\n" + manifest.recipe;
+}
+
 }  // namespace
 
 bool is_hdf5(const std::filesystem::path& path) {
@@ -127,12 +152,16 @@ std::string describe_file(const std::string& name) {
     };
     const std::string extension = lower_case(std::filesystem::path(name).extension().string());
     std::error_code absent;
-    if (!is_preset("cameras") && !is_preset("augmentations") && std::filesystem::is_directory(name, absent) &&
-        is_view_folder(name))
-        return fmt::format("{}: a folder of views\n{}", name, describe_light_field(load_source(name).light_fields[0]));
+    if (!is_preset("cameras") && !is_preset("augmentations") && std::filesystem::is_directory(name, absent)) {
+        if (const Store store(name); exists(store.manifest_path(), absent)) return describe_set(store);
+        if (is_view_folder(name))
+            return fmt::format("{}: a folder of views\n{}", name,
+                               describe_light_field(load_source(name).light_fields[0]));
+    }
     if (extension == ".h5" || (std::filesystem::is_regular_file(name, absent) && is_hdf5(name)))
         return describe_hdf5(name);
     if (extension == ".xml" || is_preset("scenes")) return describe_scene(name);
+    if (is_preset("recipes")) return describe_recipe(name);
 
     const auto load = [&] {
         return load_preset_or_file(is_preset("augmentations") ? "augmentations" : "cameras", name);
@@ -140,7 +169,7 @@ std::string describe_file(const std::string& name) {
     const auto has = [config = load()](std::string_view key) { return config.find(key).has_value(); };
     if (has("view")) return describe_scene(name);
     if (has("type") || has("extends")) return describe(Camera::load(name));
-    if (has("scenes")) return fmt::format("{}: a recipe\n{}\n", name, load().to_yaml());
+    if (has("scenes")) return describe_recipe(name);
     return fmt::format("{}: an augmentation\n{}\n", name, Augmentation::from_config(load()).yaml);
 }
 

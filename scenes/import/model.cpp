@@ -24,7 +24,7 @@ constexpr size_t max_model_triangles = 50'000'000;
 
 /// Opens the files that a model names, such as its MTL, whatever their slashes and letter case. Never a device or a
 /// pipe.
-class ForgivingFiles : public Assimp::DefaultIOSystem {
+class ForgivingFiles : public Assimp::IOSystem {
 public:
     bool Exists(const char* name) const override {
         std::error_code absent;
@@ -32,12 +32,15 @@ public:
     }
     Assimp::IOStream* Open(const char* name, const char* mode) override {
         const std::filesystem::path path = find_file(name);
-        Assimp::IOStream* stream = Exists(name) ? DefaultIOSystem::Open(path.c_str(), mode) : nullptr;
+        Assimp::IOStream* stream = Exists(name) ? plain.Open(path.c_str(), mode) : nullptr;
         if (extension_of(name) == ".mtl") (stream != nullptr ? found_library : wanted_library) = true;
         if (stream != nullptr && opened.insert(path).second && on_open) on_open(stream->FileSize());
         return stream;
     }
+    char getOsSeparator() const override { return plain.getOsSeparator(); }
+    void Close(Assimp::IOStream* stream) override { plain.Close(stream); }
 
+    Assimp::DefaultIOSystem plain;
     Allowance on_open;
     std::set<std::filesystem::path> opened;
     bool wanted_library = false, found_library = false;

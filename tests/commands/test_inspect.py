@@ -76,3 +76,9 @@ def test_a_spads_preview_plots_its_histograms(cli, transients, tmp_path):
     picture = np.asarray(Image.open(tmp_path / "spad.png").convert("RGB"), int)
     is_curve = picture[..., 2] > picture[..., 0] + 100
     assert all(part.any() for row in np.array_split(is_curve, 3) for part in np.array_split(row, 3, axis=1))
+
+
+def test_info_checks_a_recipe(cli, tmp_path):
+    recipe = {"scenes": {"generator": "rooms", "count": 2, "views": 3}, "camera": "kinect2"}
+    assert "2 scenes and 6 transients" in cli("info", studio.save(tmp_path / "a.yaml", recipe)).stdout
+    assert "sed" in cli.refuses("info", studio.save(tmp_path / "a.yaml", recipe | {"sed": 1}))

@@ -106,6 +106,7 @@ def test_a_stored_manifest_is_read(cli, stored, tmp_path):
     shutil.copy(stored("manifest"), tmp_path / "manifest.json")
     done = cli("verify", tmp_path, status=2)
     assert "train/corner-scene.h5: is missing" in done.stderr
+    assert "1 scenes, 1 samples" in cli("info", tmp_path).stdout
 
 
 def made_newer(source, path):
