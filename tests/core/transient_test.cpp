@@ -19,6 +19,7 @@ Transient echoing_transient(int width = 7, int height = 3) {
     Transient transient{.lens = Lens::from_fov(width, height, 60),
                         .emitters = {{}},
                         .scene_id = "échos",
+                        .objects = {{}},
                         .labels = Labels::of_size(width, height),
                         .light = {width, height}};
     auto& [w, h, returns, links, probes] = transient.light;
