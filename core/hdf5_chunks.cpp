@@ -2,6 +2,7 @@
 
 #include <libdeflate.h>
 
+#include <cstring>
 #include <memory>
 
 namespace echolux {
@@ -25,7 +26,44 @@ void with_value_size(size_t value_bytes, Work work) {
     if (value_bytes == 8) work(std::integral_constant<size_t, 8>());
 }
 
+/// The sum of the 16-bit words, and the sum of those running sums, each from 1 to 65535.
+std::array<uint16_t, 2> fletcher32(std::span<const std::byte> bytes) {
+    constexpr size_t lanes = 16, rows = 256;  // more rows would overflow a lane
+    constexpr uint64_t modulus = 65535;
+    uint64_t sum = 0, sum_of_sums = 0;
+    for (; bytes.size() >= 2 * lanes * rows; bytes = bytes.subspan(2 * lanes * rows)) {
+        uint32_t sums[lanes] = {}, sums_of_sums[lanes] = {};
+        for (size_t row = 0; row < rows; ++row) {
+            uint16_t words[lanes];
+            std::memcpy(words, bytes.data() + row * sizeof words, sizeof words);
+#pragma GCC unroll 1  // which leaves it to be vectorised
+            for (size_t lane = 0; lane < lanes; ++lane) sums_of_sums[lane] += sums[lane] += words[lane];
+        }
+        sum_of_sums += lanes * rows * sum;
+        for (size_t lane = 0; lane < lanes; ++lane) {
+            sum += sums[lane];
+            sum_of_sums += lanes * sums_of_sums[lane] - lane * sums[lane];
+        }
+        sum %= modulus;
+    }
+    for (size_t at = 0; at < bytes.size(); at += 2) {
+        sum +=
+            std::to_integer<int>(bytes[at]) + (at + 1 < bytes.size() ? 256 * std::to_integer<int>(bytes[at + 1]) : 0);
+        sum_of_sums += sum;
+    }
+    // HDF5's words have their high byte first. Under this modulus, that is a factor of 256.
+    const auto reduced = [](uint64_t total) {
+        return static_cast<uint16_t>((256 * (total % modulus) + modulus - 1) % modulus + 1);
+    };
+    return {reduced(sum), reduced(sum_of_sums)};
+}
+
 }  // namespace
+
+void append_checksum(std::vector<std::byte>& packed) {
+    const auto checksum = fletcher32(packed);
+    std::ranges::copy(std::as_bytes(std::span(checksum)), std::back_inserter(packed));
+}
 
 bool ChunkLayout::is_contiguous() const { return element_count(std::span(chunk).first(split_axis(*this))) == 1; }
 
@@ -69,13 +107,22 @@ std::vector<std::byte> pack_chunk(std::span<const std::byte> values, size_t chun
     return packed;
 }
 
-bool unpack_chunk(std::span<const std::byte> packed, size_t chunk_bytes, size_t value_bytes,
-                  std::span<std::byte> values) {
+bool unpack_chunk(std::span<const std::byte> packed, const ChunkLayout& layout, std::span<std::byte> values) {
+    constexpr size_t zlib_header_bytes = 2, checksum_bytes = 4;
+    const size_t chunk_bytes = layout.chunk_bytes(), value_bytes = layout.value_bytes;
+    auto* inflate = libdeflate_zlib_decompress;
+    if (layout.has_checksums) {
+        if (packed.size() < zlib_header_bytes + checksum_bytes) return false;
+        const auto checksum = fletcher32(packed.first(packed.size() - checksum_bytes));
+        if (std::memcmp(checksum.data(), packed.last(checksum_bytes).data(), checksum_bytes) != 0) return false;
+        packed = packed.subspan(zlib_header_bytes);
+        inflate = libdeflate_deflate_decompress;  // which spares zlib's own checksum
+    }
     const std::unique_ptr<libdeflate_decompressor, decltype(&libdeflate_free_decompressor)> decompressor(
         libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
     const auto shuffled = std::make_unique_for_overwrite<std::byte[]>(chunk_bytes);
-    if (libdeflate_zlib_decompress(decompressor.get(), packed.data(), packed.size(), shuffled.get(), chunk_bytes,
-                                   nullptr) != LIBDEFLATE_SUCCESS) {
+    if (inflate(decompressor.get(), packed.data(), packed.size(), shuffled.get(), chunk_bytes, nullptr) !=
+        LIBDEFLATE_SUCCESS) {
         return false;
     }
     with_value_size(value_bytes, [source = shuffled.get(), target = values.data(), count = values.size() / value_bytes,

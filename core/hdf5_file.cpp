@@ -138,7 +138,10 @@ public:
         const auto filter = [&](unsigned index) {
             return H5Pget_filter2(properties, index, nullptr, nullptr, nullptr, 0, nullptr, nullptr);
         };
-        if (H5Pget_nfilters(properties) != 2 || filter(0) != H5Z_FILTER_SHUFFLE || filter(1) != H5Z_FILTER_DEFLATE)
+        const int filters = H5Pget_nfilters(properties);
+        layout.has_checksums = filters == 3 && filter(2) == H5Z_FILTER_FLETCHER32;
+        if ((filters != 2 && !layout.has_checksums) || filter(0) != H5Z_FILTER_SHUFFLE ||
+            filter(1) != H5Z_FILTER_DEFLATE)
             return layout;
         hsize_t sizes[H5S_MAX_RANK];
         layout.chunk.assign(sizes, sizes + check(H5Pget_chunk(properties, H5S_MAX_RANK, sizes)));
@@ -296,10 +299,7 @@ void Hdf5File::read(const std::string& name, Scalar scalar, std::span<std::byte>
     }
     parallel_for(chunks.size(), [&](size_t index) {
         const Chunk& chunk = chunks[index];
-        if (!unpack_chunk(chunk.packed, layout.chunk_bytes(), layout.value_bytes,
-                          values.subspan(chunk.offset, chunk.size))) {
-            fail(name + " is damaged");
-        }
+        if (!unpack_chunk(chunk.packed, layout, values.subspan(chunk.offset, chunk.size))) fail(name + " is damaged");
     });
 }
 
@@ -312,6 +312,7 @@ void Hdf5File::create_array(const std::string& name, Scalar scalar, const Shape&
             H5Pset_chunk(properties, shape.size(), to_hdf5(choose_chunk(shape, size_of(scalar), by_item)).data()));
         access.check(H5Pset_shuffle(properties));
         access.check(H5Pset_deflate(properties, 1));
+        access.check(H5Pset_fletcher32(properties));
     }
     access.own(
         H5Dcreate2(id_, name.c_str(), native_type(scalar), access.space(shape), H5P_DEFAULT, properties, H5P_DEFAULT));
@@ -328,6 +329,7 @@ void Hdf5File::write_bytes(const std::string& name, std::span<const std::byte> v
     parallel_for(chunks.size(), [&](size_t index) {
         Chunk& chunk = chunks[index];
         chunk.packed = pack_chunk(values.subspan(chunk.offset, chunk.size), layout.chunk_bytes(), layout.value_bytes);
+        append_checksum(chunk.packed);
     });
     Access access(*this, name);
     const hid_t dataset = access.array(name);

@@ -6,6 +6,7 @@
 #include <ranges>
 
 #include "core/light_field.h"
+#include "core/parallel.h"
 #include "datasets/samples/fields.h"
 
 namespace echolux {
@@ -71,9 +72,14 @@ const Shape& DatasetReader::sample_shape(const std::string& field, size_t sample
 }
 
 void DatasetReader::require_finite(const std::string& field, std::span<const float> values) const {
-    int spoilt = 0;
-    for (const float value : values) spoilt |= static_cast<int>(!(std::abs(value) < HUGE_VALF));
-    if (spoilt != 0 && declaration_of(field) != nullptr) file_.fail(field + " holds NaN or infinity");
+    constexpr size_t piece = 1 << 16;
+    if (declaration_of(field) == nullptr) return;
+    parallel_for((values.size() + piece - 1) / piece, [&](size_t part) {
+        int spoilt = 0;
+        for (const float value : values.subspan(part * piece, std::min(piece, values.size() - part * piece)))
+            spoilt |= static_cast<int>(!(std::abs(value) < HUGE_VALF));
+        if (spoilt != 0) file_.fail(field + " holds NaN or infinity");
+    });
 }
 
 Array DatasetReader::read(const std::string& field, size_t sample) const {

@@ -108,7 +108,8 @@ Transform upright(const aiScene& model) {
     int32_t axis = 1, sign = 1;
     if (model.mMetaData == nullptr || !model.mMetaData->Get("UpAxis", axis) || axis == 1) return {};
     model.mMetaData->Get("UpAxisSign", sign);
-    if (model.mRootNode->mTransformation.b2 == 0) return {};
+    const aiMatrix4x4& root = model.mRootNode->mTransformation;
+    if (std::abs(root.b2) < std::abs(root.b1) + std::abs(root.b3)) return {};
     return Transform::rotation((axis == 2 ? Vec3d{-1, 0, 0} : Vec3d{0, 0, 1}) * (sign * pi / 2));
 }
 

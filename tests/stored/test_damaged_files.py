@@ -32,6 +32,15 @@ def test_cuts_and_flipped_bits_are_refused_or_change_nothing(tmp_path, source, r
         assert all(outcomes(path, copies, lambda path: read(path) == whole).values())
 
 
+def test_every_bit_of_a_chunk_counts(tmp_path):
+    """Differences between views are near 128, where zlib's checksum misses some flips."""
+    with h5py.File(TRANSIENT) as file:
+        assert all(file[name].fletcher32 for name in arrays_in(TRANSIENT))
+        chunk = file["light_fields/0/base_share"].id.get_chunk_info(0)
+    copies = flips(TRANSIENT.read_bytes(), 100, chunk.byte_offset, chunk.byte_offset + chunk.size)
+    assert not outcomes(tmp_path / "bad.h5", copies, lambda path: echolux.load(path) and None)
+
+
 def test_a_changed_camera_is_noticed_and_can_be_meant(cli, tmp_path):
     views = (FIXTURES / "views-1.h5").read_bytes()
     (tmp_path / "bad.h5").write_bytes(views.replace(b"baseline_m: 0.1", b"baseline_m: 0.3"))
