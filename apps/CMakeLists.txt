@@ -2,6 +2,7 @@ add_executable(echolux
     command_line.cpp
     data_commands.cpp
     main.cpp
+    outputs.cpp
     terminal.cpp
 )
 target_link_libraries(echolux PRIVATE echolux_datasets CLI11::CLI11)

@@ -2,9 +2,9 @@
 
 #include <CLI/CLI.hpp>
 
-#include "apps/parse_number.h"
 #include "core/error.h"
 #include "core/parallel.h"
+#include "core/text.h"
 
 namespace echolux {
 namespace {
@@ -13,8 +13,14 @@ constexpr Bounds thread_counts{0, 4096};
 
 template <typename T>
 T parse_value(const std::string& name, const std::string& word, Bounds bounds) {
-    if constexpr (std::is_arithmetic_v<T>) {
-        return parse_number<T>(name, word, bounds);
+    // As from a shell variable that is not set: it must not pass for an option that was left out.
+    if (word.empty()) reject("{}: the value is empty", name);
+    if constexpr (std::is_same_v<T, double>) {
+        return parse_number(name, word, bounds);
+    } else if constexpr (std::is_same_v<T, int>) {
+        return parse_integer(name, word, bounds);
+    } else if constexpr (std::is_same_v<T, uint64_t>) {
+        return parse_count(name, word, bounds);
     } else {
         return word;
     }
@@ -46,8 +52,10 @@ CLI::Option* bind(CLI::App& app, const std::string& names, T* variable, const st
         return true;
     };
     CLI::Option* option = app.add_option(names, CLI::callback_t(store), help);
-    if (names.starts_with('-')) option->type_name(std::is_arithmetic_v<Value> ? "N" : "TEXT");
+    if (names.starts_with('-'))
+        option->type_name(std::is_arithmetic_v<Value> ? "N" : std::is_same_v<Value, std::string> ? "TEXT" : "PATH");
     if constexpr (std::is_arithmetic_v<T>) option->default_str(fmt::format("{}", *variable));
+    if constexpr (std::is_same_v<T, std::string>) option->default_str(*variable);
     if constexpr (is_list) {
         option->expected(1, -1)->allow_extra_args(!names.starts_with('-'));
         if (!std::is_same_v<Value, std::filesystem::path>) option->delimiter(',');
@@ -61,7 +69,7 @@ CLI::Option* bind(CLI::App& app, const std::string& names, bool* flag, const std
 
 }  // namespace
 
-CommandLine::CommandLine(std::string_view command, std::string_view summary, std::span<char*> arguments)
+CommandLine::CommandLine(std::string_view command, std::string_view summary, std::span<char* const> arguments)
     : app_(std::make_unique<CLI::App>(std::string(summary), fmt::format("echolux {}", command))),
       arguments_(arguments) {}
 
@@ -80,6 +88,21 @@ void CommandLine::add(const std::string& names, Variable variable, const std::st
     std::visit([&](auto* target) { bind(*app_, names, target, help, bounds)->required(needed); }, variable);
 }
 
+void CommandLine::either(const std::string& name, const std::string& other) { app_->get_option(name)->excludes(other); }
+
+void CommandLine::reject_unknown() const {
+    std::vector<std::string> names;
+    for (const CLI::Option* option : app_->get_options()) {
+        if (option->nonpositional()) names.push_back(option->get_name());
+    }
+    for (const std::string& word : app_->remaining()) {
+        if (!word.starts_with('-') || word == "--") continue;
+        const std::string name = word.substr(0, word.find('='));
+        reject("there is no option {}; {}", name,
+               suggest(name, std::vector<std::string_view>(names.begin(), names.end())));
+    }
+}
+
 void CommandLine::parse() {
     optional("--threads", &threads_, "Threads to use; 0 is one for each core", thread_counts);
     try {
@@ -88,6 +111,7 @@ void CommandLine::parse() {
         fmt::print("{}", app_->help());
         throw HelpShown();
     } catch (const CLI::ParseError& error) {
+        reject_unknown();  // a misspelt option is the cause, and not the one that is then missing
         reject("{}; see \"{} --help\"", error.what(), app_->get_name());
     }
     limit_threads(threads_);

@@ -10,7 +10,7 @@
 #include <variant>
 #include <vector>
 
-#include "core/config.h"
+#include "core/numbers.h"
 
 namespace CLI {
 class App;
@@ -29,7 +29,7 @@ public:
     /// Thrown by `parse()` once it has printed the help.
     struct HelpShown {};
 
-    CommandLine(std::string_view command, std::string_view summary, std::span<char*> arguments);
+    CommandLine(std::string_view command, std::string_view summary, std::span<char* const> arguments);
     ~CommandLine();
 
     /// `names` is "SCENE" for a positional argument, or "-o,--output". A bool is a flag; `bounds` apply to numbers.
@@ -38,14 +38,18 @@ public:
     void output(std::filesystem::path& path, const std::string& help) { required("-o,--output", &path, help); }
     void seed(uint64_t& value) { optional("--seed", &value, "Seed of the random numbers"); }
 
+    /// Refuses these two options together.
+    void either(const std::string& name, const std::string& other);
+
     /// Fills the variables and applies `--threads`. Throws an InputError for bad arguments.
     void parse();
 
 private:
     void add(const std::string& names, Variable variable, const std::string& help, Bounds bounds, bool needed);
+    void reject_unknown() const;
 
     std::unique_ptr<CLI::App> app_;
-    std::span<char*> arguments_;
+    std::span<char* const> arguments_;
     int threads_ = 0;
 };
 

@@ -1,15 +1,21 @@
 #include "apps/data_commands.h"
 
+#include <fmt/ranges.h>
+
+#include "apps/outputs.h"
 #include "apps/sampler_options.h"
 #include "apps/terminal.h"
 #include "core/error.h"
+#include "core/presets.h"
 #include "core/transient_file.h"
+#include "datasets/dataset_reader.h"
 #include "datasets/decode.h"
 #include "datasets/dense_histogram.h"
 #include "datasets/exchange/view_folder.h"
 #include "datasets/export.h"
 #include "datasets/file_kinds.h"
 #include "datasets/preview.h"
+#include "datasets/recipes/recipe.h"
 #include "datasets/render_for_cameras.h"
 #include "datasets/samples/fields.h"
 #include "datasets/simulate.h"
@@ -32,9 +38,10 @@ void render_command(CommandLine& line) {
     line.required("SCENE", &scene_path, "A scene file or Mitsuba XML");
     line.output(output_path, "The transient to write");
     line.optional("--camera", &camera_names, "Render through the lens and emitter of these presets or files");
-    line.optional("--noise-mm", &options.noise_mm, "The mean range error to reach at 16 MHz", positive);
+    line.optional("--noise-mm", &options.noise_mm, "The mean range error to reach at 16 MHz", noise_targets_mm);
     line.optional("--spp", &options.paths_per_pixel, "Mean indirect paths a pixel, in place of --noise-mm",
-                  {0, 1e6, true});
+                  path_counts);
+    line.either("--spp", "--noise-mm");
     line.optional("--unbiased", &options.unbiased, "Share no light between pixels");
     line.optional("--rgb", &rgb, "Render a colour image too");
     line.optional("--margin", &margin, "Render a little past the cameras' field, for motion augmentation");
@@ -47,9 +54,8 @@ void render_command(CommandLine& line) {
     for (const std::string& name : camera_names) cameras.push_back(Camera::load(name));
     Scene scene = load_scene(scene_path);
     std::ranges::for_each(scene.warnings, notify);
-    std::vector<path> inputs(camera_names.begin(), camera_names.end());
-    inputs.insert(inputs.end(), scene.source_files.begin(), scene.source_files.end());
-    reject_overwriting(output_path, inputs);
+    for (const Camera& camera : cameras) reject_overwriting(output_path, camera.source_files);
+    guard_output(output_path, {transient_format}, scene.source_files);
     OutputFile output(output_path);
     fit_to_cameras(cameras, margin, scene, options);
     save_transient(render(scene, options, progress_bar()), output);
@@ -72,7 +78,7 @@ void simulate_command(CommandLine& line) {
     // Only a foreground, or a label that looks at the next view, comes back to a transient.
     const TransientSet set(transients, size_t{256} << 20);
     for (const path& source : set.files()) reject_overwriting(output_path, files_of(source));
-    reject_overwriting(output_path, choice.files(sampler));
+    guard_output(output_path, {dataset_format}, choice.files(sampler));
     OutputFile output(output_path);
     simulate(set, sampler, options, output, progress_bar());
 }
@@ -85,11 +91,11 @@ void decode_command(CommandLine& line) {
     line.optional("--camera", &camera_name, "A preset's name or a camera file; light fields need none");
     line.parse();
 
-    reject_overwriting(output_path, files_of(input));
-    reject_overwriting(output_path, std::array{path(camera_name)});
-    OutputFile output(output_path);
     std::optional<Camera> camera;
     if (!camera_name.empty()) camera = Camera::load(camera_name);
+    if (camera) reject_overwriting(output_path, camera->source_files);
+    guard_output(output_path, {dataset_format}, files_of(input));
+    OutputFile output(output_path);
     if (holds_light_fields(input)) return decode_light_fields(input, camera, output, progress_bar());
     if (!camera && format_of(input) == transient_format)
         reject("{}: is a transient; make samples of it with simulate", input.string());
@@ -105,12 +111,13 @@ void export_command(CommandLine& line) {
     line.optional("--format", &format,
                   "histogram (.h5) or exr for a transient; flat, ply or depth-png for a dataset; hci, pfm or ddff for "
                   "one of light fields");
-    line.optional("--bin-width-m", &request.bin_width_m, "The path that one bin of a histogram spans", positive);
+    line.optional("--bin-width-m", &request.bin_width_m, "The path that one bin of a histogram spans", {1e-6, 1e6});
     line.optional("--bins", &request.bins, "How many; by default enough for all the light",
                   {1, DenseHistogram::max_bins});
-    line.optional("--stack-white", &request.stack_white, "The value of white in DDFF's focal stacks", positive);
+    line.optional("--stack-white", &request.stack_white, "The value of white in DDFF's focal stacks", {1e-6, 1e9});
     line.optional("--sample", &request.sample, "Only this sample of a dataset");
     line.parse();
+    guard_output(request.output, {histogram_format, other_hdf5, ".png", ".ply"}, {&request.input, 1});
     export_file(request, format);
 }
 
@@ -128,18 +135,28 @@ void preview_command(CommandLine& line) {
     std::vector<Vec2> pixels;
     for (size_t i = 0; i < coordinates.size(); i += 2) pixels.emplace_back(coordinates[i], coordinates[i + 1]);
 
-    reject_overwriting(output_path, files_of(input));
+    guard_picture(output_path, files_of(input));
     OutputFile output(output_path);
     (is_directory(input) || format_of(input) == transient_format ? preview_transient(input, pixels)
                                                                  : preview_dataset(input, sample))
         .save(output);
 }
 
+std::string describe_presets() {
+    std::string text;
+    for (const std::string_view kind : {"cameras", "augmentations", "recipes", "scenes"})
+        text += fmt::format("{}: {}\n", kind, fmt::join(preset_names(kind), ", "));
+    return text;
+}
+
 void info_command(CommandLine& line) {
     std::string name;
-    line.required("FILE", &name, "Any of Echolux's files, a preset's name, or \"fields\" for what a sample can hold");
+    line.required("FILE", &name,
+                  "Any of Echolux's files, a preset's name, \"presets\", or \"fields\" for what a sample can hold");
     line.parse();
-    fmt::print("{}", name == "fields" ? describe_fields() : describe_file(name));
+    fmt::print("{}", name == "fields"    ? describe_fields()
+                     : name == "presets" ? describe_presets()
+                                         : describe_file(name));
 }
 
 }  // namespace
@@ -151,7 +168,7 @@ std::vector<Command> data_commands() {
         {"decode", "Turn raw frames into depth with a camera's classical decoder", decode_command},
         {"preview", "Draw a transient or a sample as a labelled picture", preview_command},
         {"export", "Write a transient or a dataset in another tool's format", export_command},
-        {"info", "Describe a file, a camera or the fields", info_command},
+        {"info", "Describe a file or a preset, or list the presets or the fields", info_command},
     };
 }
 

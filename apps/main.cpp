@@ -1,4 +1,5 @@
-#include <algorithm>
+#include <array>
+#include <system_error>
 
 #include "apps/camera_tools/commands.h"
 #include "apps/command_line.h"
@@ -7,6 +8,7 @@
 #include "apps/server/serve_command.h"
 #include "apps/terminal.h"
 #include "core/error.h"
+#include "core/text.h"
 #include "datasets/memory.h"
 
 namespace echolux {
@@ -30,7 +32,7 @@ void print_usage(std::FILE* stream) {
     fmt::print(stream, "\n\"echolux COMMAND --help\" lists a command's options.\n");
 }
 
-void run_command(std::string_view name, std::span<char*> arguments) {
+void run_command(std::string_view name, std::span<char* const> arguments) {
     std::vector<std::string_view> names;
     for (const Command& command : all_commands()) {
         names.push_back(command.name);
@@ -38,6 +40,7 @@ void run_command(std::string_view name, std::span<char*> arguments) {
         CommandLine line(command.name, command.summary, arguments);
         return command.run(line);
     }
+    if (name.starts_with('-')) reject("the command comes before its options; {}", suggest("", names));
     reject("there is no command \"{}\"; {}", name, suggest(name, names));
 }
 
@@ -47,7 +50,10 @@ ExitStatus run(std::span<char*> arguments) {
         return bad_input;
     }
     const std::string_view first = arguments[0];
-    if (first == "--help" || first == "-h" || first == "help") {
+    if (first == "help" && arguments.size() > 1) {
+        char help[] = "--help";
+        run_command(arguments[1], std::array{+help});
+    } else if (first == "--help" || first == "-h" || first == "help") {
         print_usage(stdout);
     } else if (first == "--version") {
         fmt::print("echolux {}\n", ECHOLUX_VERSION);
@@ -55,6 +61,7 @@ ExitStatus run(std::span<char*> arguments) {
         run_command(first, arguments.subspan(1));
     }
     clear_progress_bar();
+    if (std::fflush(stdout) != 0) throw std::system_error(errno, std::generic_category(), "standard output");
     return done;
 }
 

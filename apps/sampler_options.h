@@ -5,14 +5,12 @@
 
 namespace echolux {
 
-inline constexpr const char* camera_help = "A camera preset's name, or a camera file";
-
 /// `--camera` and `--augment`.
 class SamplerOptions {
 public:
     explicit SamplerOptions(CommandLine& line) {
-        line.required("--camera", &camera_, camera_help);
-        line.optional("--augment", &augmentation_, "An augmentation preset's name, or an augmentation file");
+        line.required("--camera", &camera_, "A camera file, or a preset; \"echolux info presets\" lists them");
+        line.optional("--augment", &augmentation_, "An augmentation file, or a preset");
     }
 
     Sampler load() const {
@@ -23,7 +21,8 @@ public:
     std::vector<std::filesystem::path> files(const Sampler& sampler) const {
         const std::optional<TextureOptions>& texture = sampler.augmentation().texture;
         std::vector<std::filesystem::path> inputs = texture ? texture->pictures : std::vector<std::filesystem::path>{};
-        inputs.insert(inputs.end(), {camera_, augmentation_});
+        std::ranges::copy(sampler.camera().source_files, std::back_inserter(inputs));
+        inputs.emplace_back(augmentation_);
         return inputs;
     }
 

@@ -66,7 +66,13 @@ ProgressListener progress_bar() {
     };
 }
 
-void notify(std::string_view message) { overwrite(fmt::format("echolux: {}\n", message), false); }
+void notify(std::string_view message) {
+    std::string line = "echolux: ";
+    for (const unsigned char letter : message) {  // names from files must not break the line or steer the terminal
+        line += std::iscntrl(letter) != 0 ? fmt::format("\\x{:02x}", letter) : std::string(1, letter);
+    }
+    overwrite(line + "\n", false);
+}
 
 void clear_progress_bar() { overwrite("", false); }
 

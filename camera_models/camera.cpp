@@ -8,16 +8,19 @@
 namespace echolux {
 namespace {
 
+constexpr size_t max_frame_values = size_t{1} << 28;
+
 void read_itof(const Config& config, Camera& camera) {
     camera.coding = read_coding(config, camera.settings.middle().delay_s, camera.channels);
     const double interval_s = config.number_or("interval_s", 0, {0, 100});
     for (size_t k = 0; k < camera.channels.size(); ++k) {
-        camera.channels[k].time_s = (k - (camera.channels.size() - 1) / 2.0) * interval_s;
+        camera.channels[k].time_s = (k - (camera.channels.size() - 1) / 2.0) * interval_s + 0.0;  // never -0
     }
     if (const auto optics = find_unless_none(config, "optics")) {
+        constexpr Bounds focus_m{1e-3, 1e9};
         camera.aperture_m = optics->number_or("aperture_m", 0, zero_to_one);
         camera.focus_m =
-            camera.aperture_m > 0 ? (*optics)["focus_m"].number(positive) : optics->number_or("focus_m", 1);
+            camera.aperture_m > 0 ? (*optics)["focus_m"].number(focus_m) : optics->number_or("focus_m", 1, focus_m);
     }
 }
 
@@ -53,6 +56,8 @@ void read_time_of_flight(const Config& config, Camera& camera) {
     camera.settings = SettingRanges::from_config(config);
     if (const auto emitter = find_unless_none(config, "emitter")) camera.emitter = read_emitter(*emitter);
     ReadChannels(config, camera);
+    if (camera.lens && camera.lens->pixel_count() * camera.channels.size() > max_frame_values)
+        config["lens"]["size"].fail(fmt::format("pixels times channels is limited to {}", max_frame_values));
     if (const auto sensor = find_unless_none(config, "sensor"))
         camera.sensor = Sensor::from_config(*sensor, camera.coding.two_taps);
     if (const auto maps = find_unless_none(config, "maps")) read_maps(*maps, camera);
@@ -92,6 +97,7 @@ Camera read_camera(const CameraFile& file) {
     kind.read(settings, camera);
     settings.reject_unread();
     camera.yaml = file.to_yaml();
+    camera.source_files = file.source_files();
     return camera;
 }
 
@@ -101,7 +107,10 @@ Camera Camera::load(std::string_view name, const std::filesystem::path& folder) 
     return from_config(load_preset_or_file("cameras", name, folder));
 }
 
-Camera Camera::from_config(const Config& config) { return read_camera(CameraFile::extending(config)); }
+Camera Camera::from_config(const Config& config) {
+    require_kind(config, "cameras");
+    return read_camera(CameraFile::extending(config));
+}
 
 Camera Camera::changed(std::string_view changes_yaml) const {
     return read_camera(

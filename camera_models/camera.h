@@ -43,8 +43,9 @@ struct Camera {
 
     /// Complete in itself: `extends` is resolved, and the tables and maps that it named are written out.
     std::string yaml;
-    std::optional<Lens> lens;        ///< without one, the camera takes the transient's
-    std::optional<Emitter> emitter;  ///< without one, a render keeps the scene's
+    std::vector<std::filesystem::path> source_files;  ///< all that it was read from
+    std::optional<Lens> lens;                         ///< without one, the camera takes the transient's
+    std::optional<Emitter> emitter;                   ///< without one, a render keeps the scene's
     std::vector<Channel> channels;
     Coding coding;             ///< empty for a SPAD
     std::optional<Spad> spad;  ///< its channels are time bins, and its pixels are zones

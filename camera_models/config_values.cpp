@@ -6,15 +6,14 @@ namespace echolux {
 
 std::optional<Config> find_unless_none(const Config& config, std::string_view key) {
     std::optional<Config> value = config.find(key);
-    if (value && !value->is_map() && !value->is_list() && lower_case(value->text()) == "none") return std::nullopt;
+    if (!value || value->is_word("none")) return std::nullopt;
+    if (value->is_empty()) value->fail("the value is missing; none switches it off, and {} gives a block its defaults");
     return value;
 }
 
 std::vector<double> read_numbers(const Config& config, Bounds bounds) {
-    if (!config.is_list()) return {config.number(bounds)};
     std::vector<double> numbers;
-    for (const Config& item : config.items()) numbers.push_back(item.number(bounds));
-    if (numbers.empty()) config.fail("the list is empty");
+    for (const Config& item : config.one_or_more()) numbers.push_back(item.number(bounds));
     return numbers;
 }
 
@@ -30,7 +29,7 @@ std::vector<std::vector<double>> read_rows(const Config& config, Bounds bounds) 
 Curve Curve::from_config(const Config& points, Bounds y_bounds) {
     Curve curve;
     for (const Config& point : points.items()) {
-        const double x = point.items(2)[0].number();
+        const double x = point.items(2)[0].number({-1e12, 1e12});
         if (!curve.empty() && x <= curve.x.back()) point.fail("the first numbers of the pairs must ascend");
         curve.x.push_back(x);
         curve.y.push_back(point.items(2)[1].number(y_bounds));

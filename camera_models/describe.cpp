@@ -9,6 +9,7 @@ namespace {
 
 std::string summarise(const Config& value) {
     constexpr size_t longest = 44;
+    if (value.is_empty()) return "";
     if (value.is_map()) return fmt::format("a map of {} pixels", summarise(value["size"]));
     if (!value.is_list()) return value.text();
     std::vector<std::string> parts;
@@ -77,7 +78,7 @@ std::string describe(const Camera& camera) {
     for (const auto& [key, value] : list_values(config.without("provenance").without("description").without("type"))) {
         text += fmt::format("{:<30} {:<26} {}\n", key, summarise(value), source_of(config.section("provenance"), key));
     }
-    return text + describe_raw(camera);
+    return text;
 }
 
 }  // namespace echolux

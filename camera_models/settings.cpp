@@ -64,10 +64,7 @@ SettingRanges read_ranges(const Config& camera, Cameras kind) {
         const auto section = setting.section.empty() ? camera : find_unless_none(camera, setting.section);
         const auto value = section ? find_unless_none(*section, setting.key) : std::nullopt;
         if (!value) continue;
-        double &low = ranges.low.*setting.member, &high = ranges.high.*setting.member;
-        low = (value->is_list() ? value->items(2)[0] : *value).number(setting.bounds);
-        high = (value->is_list() ? value->items(2)[1] : *value).number(setting.bounds);
-        if (low > high) value->fail("a range is [lowest, highest]");
+        std::tie(ranges.low.*setting.member, ranges.high.*setting.member) = value->range(setting.bounds);
     }
     return ranges;
 }

@@ -14,6 +14,7 @@ add_library(echolux_core STATIC
     lens.cpp
     light_field.cpp
     light_field_file.cpp
+    numbers.cpp
     output_file.cpp
     parallel.cpp
     phasors.cpp
@@ -21,6 +22,7 @@ add_library(echolux_core STATIC
     placement.cpp
     presets.cpp
     progress.cpp
+    text.cpp
     transient.cpp
     transient_file.cpp
 )

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <filesystem>
-#include <limits>
 #include <memory>
 #include <optional>
 #include <span>
@@ -11,17 +10,10 @@
 #include <vector>
 
 #include "core/geometry.h"
+#include "core/numbers.h"
+#include "core/text.h"
 
 namespace echolux {
-
-/// The values that a number may take. Infinity and NaN are never among them.
-struct Bounds {
-    double low = -std::numeric_limits<double>::max(), high = std::numeric_limits<double>::max();
-    bool excludes_low = false;
-};
-inline constexpr Bounds positive{.low = 0, .excludes_low = true};
-inline constexpr Bounds non_negative{.low = 0};
-inline constexpr Bounds zero_to_one{0, 1};
 
 struct ConfigNode;
 
@@ -33,8 +25,14 @@ public:
     /// `name` stands for the text in messages, and paths in it are relative to `folder`.
     static Config parse(std::string_view yaml, std::string name, std::filesystem::path folder = {});
 
+    /// Nothing follows the colon, or null does.
+    bool is_empty() const;
     bool is_map() const;
     bool is_list() const;
+    /// Whether this is that word, in any letter case.
+    bool is_word(std::string_view word) const;
+    /// The file that it stands in. Empty for text that was parsed.
+    const std::filesystem::path& file() const;
 
     /// The setting that a map must have.
     Config operator[](std::string_view key) const;
@@ -46,13 +44,18 @@ public:
     std::vector<std::pair<std::string, Config>> entries() const;
     std::vector<Config> items() const;
     std::vector<Config> items(size_t count) const;
+    /// The items of a list that is not empty, or a single value as a list of one.
+    std::vector<Config> one_or_more() const;
 
     const std::string& text() const;
     bool flag() const;
     double number(Bounds bounds = {}) const;
     int integer(int low, int high) const;
+    uint64_t count() const;
+    /// [low, high], or one number for both.
+    std::pair<double, double> range(Bounds bounds) const;
     Vec3d vector(Bounds bounds = {}) const;
-    /// Relative to the file that names it.
+    /// Relative to the file that names it. Backslashes separate folders too, and "~/" is the home folder.
     std::filesystem::path path() const;
     /// The index of this word among `words`, in any letter case.
     size_t choice(std::span<const std::string_view> words) const;
@@ -81,13 +84,12 @@ public:
 
 private:
     explicit Config(std::shared_ptr<ConfigNode> node) : node_(std::move(node)) {}
+    /// "file:line:column: key".
+    std::string place() const;
+    void require_settings() const;
+    std::vector<Config> list_items(bool has_expected_length) const;
 
     std::shared_ptr<ConfigNode> node_;
 };
-
-/// "did you mean X? Choose from: ...", for a word that is none of `choices`.
-std::string suggest(std::string_view word, std::span<const std::string_view> choices);
-
-std::string lower_case(std::string_view text);
 
 }  // namespace echolux

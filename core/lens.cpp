@@ -45,22 +45,24 @@ Lens Lens::from_fov(int width, int height, double fov_x_deg) {
 }
 
 Lens Lens::from_config(const Config& config) {
+    constexpr Bounds focal_lengths_px{1e-3, 1e9}, places_px{-1e5, 1e5}, coefficients{-1e6, 1e6};
     const std::vector<Config> size = config["size"].items(2);
     const int width = size[0].integer(1, max_image_side_px), height = size[1].integer(1, max_image_side_px);
     const std::optional<Config> focal = config.find("focal_px");
     if (focal && config.find("fov_x_deg")) focal->fail("give either this or fov_x_deg, not both");
-    Lens lens = from_fov(width, height, focal ? 90 : config["fov_x_deg"].number({0, 179, true}));
+    Lens lens = from_fov(width, height, focal ? 90 : config["fov_x_deg"].number({1e-3, 179}));
     if (focal) {
-        lens.fx_px = (focal->is_list() ? focal->items(2)[0] : *focal).number(positive);
-        lens.fy_px = (focal->is_list() ? focal->items(2)[1] : *focal).number(positive);
+        lens.fx_px = (focal->is_list() ? focal->items(2)[0] : *focal).number(focal_lengths_px);
+        lens.fy_px = (focal->is_list() ? focal->items(2)[1] : *focal).number(focal_lengths_px);
     }
     if (const auto center = config.find("center_px")) {
-        lens.cx_px = center->items(2)[0].number();
-        lens.cy_px = center->items(2)[1].number();
+        lens.cx_px = center->items(2)[0].number(places_px);
+        lens.cy_px = center->items(2)[1].number(places_px);
     }
     const Config distortion = config.section("distortion");
     size_t index = 0;
-    for (const char* key : {"k1", "k2", "p1", "p2", "k3"}) lens.distortion[index++] = distortion.number_or(key, 0);
+    for (const char* key : {"k1", "k2", "p1", "p2", "k3"})
+        lens.distortion[index++] = distortion.number_or(key, 0, coefficients);
     if (!has_ray_everywhere(lens)) distortion.fail("folds the image over before its corners, so they have no ray");
     return lens;
 }

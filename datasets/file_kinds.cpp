@@ -166,10 +166,10 @@ std::string describe_file(const std::string& name) {
     const auto load = [&] {
         return load_preset_or_file(is_preset("augmentations") ? "augmentations" : "cameras", name);
     };
-    const auto has = [config = load()](std::string_view key) { return config.find(key).has_value(); };
-    if (has("view")) return describe_scene(name);
-    if (has("type") || has("extends")) return describe(Camera::load(name));
-    if (has("scenes")) return describe_recipe(name);
+    const std::string_view kind = kind_of(load());
+    if (kind == "scenes") return describe_scene(name);
+    if (kind == "cameras") return describe(Camera::load(name));
+    if (kind == "recipes") return describe_recipe(name);
     return fmt::format("{}: an augmentation\n{}\n", name, Augmentation::from_config(load()).yaml);
 }
 

@@ -49,9 +49,8 @@ float Beam::shape(Vec3 direction) const {
 }
 
 std::vector<Beam> read_beams(const Config& config) {
-    const std::vector<Config> emitters = config.is_list() ? config.items() : std::vector{config};
-    if (emitters.empty() || emitters.size() > max_emitters)
-        config.fail(fmt::format("needs 1 to {} emitters", max_emitters));
+    const std::vector<Config> emitters = config.one_or_more();
+    if (emitters.size() > max_emitters) config.fail(fmt::format("needs 1 to {} emitters", max_emitters));
     std::vector<Beam> beams;
     double total = 0;
     for (const Config& emitter : emitters) total += beams.emplace_back(read_beam(emitter)).share;

@@ -54,6 +54,7 @@ void read_lights(const Config& config, Scene& scene) {
 }  // namespace
 
 Scene read_scene(const Config& config) {
+    require_kind(config, "scenes");
     Scene scene;
     scene.up = normalized(config["view"].vector_or("up", scene.up));
     if (!std::isfinite(length(scene.up))) config["view"]["up"].fail("must be a direction, not all zeros");

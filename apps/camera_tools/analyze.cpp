@@ -72,8 +72,7 @@ Study plan_study(const std::string& name, const Camera& camera, std::vector<Vari
 std::string to_csv(const std::vector<Study>& studies) {
     std::string csv =
         "camera,range_m,albedo,ambient_w_m2,exposure_s,bias_m,noise_free_bias_m,precision_m,cramer_rao_m,mae_m,"
-        "saturated,undecoded,"
-        "wrongly_unwrapped\n";
+        "saturated,undecoded,wrongly_unwrapped\n";
     for (const Study& study : studies) {
         for (size_t row = 0; row < study.results.size(); ++row) {
             const auto& [range_m, albedo, ambient_w_m2, exposure_s] = study.conditions[row];
@@ -158,10 +157,14 @@ void analyze_command(CommandLine& line) {
     line.optional("--plot", &plot_path, "The picture; by default the output's name with .png");
     line.parse();
 
-    OutputWithPlot output(output_path, plot_path, names);
-    std::vector<Camera> cameras(names.size());
-    std::ranges::transform(names, cameras.begin(), [](const auto& name) { return Camera::load(name.string()); });
-    for (const Camera& camera : cameras) camera.require_time_of_flight("analyze");
+    std::vector<Camera> cameras;
+    std::vector<std::filesystem::path> inputs;
+    for (const std::filesystem::path& name : names) {
+        const Camera& camera = cameras.emplace_back(Camera::load(name.string()));
+        camera.require_time_of_flight("analyze");
+        inputs.insert(inputs.end(), camera.source_files.begin(), camera.source_files.end());
+    }
+    OutputWithPlot output(output_path, ".csv", plot_path, inputs);
     if (variables[0].values.empty()) variables[0].values = common_ranges_m(cameras);
     std::vector<Study> studies;
     for (size_t index = 0; index < cameras.size(); ++index) {

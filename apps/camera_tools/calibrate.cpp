@@ -108,9 +108,10 @@ void calibrate_command(CommandLine& line) {
     if (is_time_of_flight) camera.require_time_of_flight("each of --sweep, --photon-transfer and --flat-field");
     whites = list_images(whites);
     repeats = list_images(repeats);
-    std::vector<std::filesystem::path> inputs{base, sweep, photon_transfer, flat_field};
-    for (const auto& files : {whites, repeats}) inputs.insert(inputs.end(), files.begin(), files.end());
-    OutputWithPlot output(output_path, plot_path, inputs);
+    std::vector<std::filesystem::path> inputs{sweep, photon_transfer, flat_field};
+    for (const auto& files : {camera.source_files, whites, repeats})
+        inputs.insert(inputs.end(), files.begin(), files.end());
+    OutputWithPlot output(output_path, ".yaml", plot_path, inputs);
     Figure figure{"Calibration of " + output_path.filename().string()};
     std::string report;
     const auto take = [&](Calibration calibration) {

@@ -4,6 +4,7 @@
 
 #include "apps/camera_tools/commands.h"
 #include "apps/camera_tools/reports.h"
+#include "apps/outputs.h"
 #include "apps/terminal.h"
 #include "core/error.h"
 #include "datasets/decode.h"
@@ -72,8 +73,8 @@ void evaluate_command(CommandLine& line) {
 
     std::optional<OutputFile> output;
     if (!output_path.empty()) {
-        reject_overwriting(output_path, datasets);
         reject_overwriting(output_path, predictions);
+        guard_output(output_path, {".csv"}, datasets);
         output.emplace(output_path);
     }
     const auto report = [&](const auto& scores) {

@@ -2,24 +2,26 @@
 
 #include <cmath>
 
+#include "apps/outputs.h"
 #include "core/error.h"
+#include "core/text.h"
 
 namespace echolux {
 
-OutputWithPlot::OutputWithPlot(const std::filesystem::path& path, std::filesystem::path wanted_plot_path,
-                               std::vector<std::filesystem::path> inputs)
+OutputWithPlot::OutputWithPlot(const std::filesystem::path& path, std::string_view extension,
+                               std::filesystem::path wanted_plot_path, std::span<const std::filesystem::path> inputs)
     : plot_path(wanted_plot_path.empty() ? std::filesystem::path(path).replace_extension(".png")
                                          : std::move(wanted_plot_path)),
       result(path),
       plot(plot_path) {
     if (weakly_canonical(absolute(plot_path)) == weakly_canonical(absolute(path)))
         reject("{}: cannot be both the output and its plot", path.string());
-    reject_overwriting(path, inputs);
-    reject_overwriting(plot_path, inputs);
+    guard_output(path, {extension}, inputs);
+    guard_picture(plot_path, inputs);
 }
 
 std::string csv_text(std::string_view text) {
-    std::string cell = text.find_first_of("=+-@\t\r") == 0 ? "\"'" : "\"";
+    std::string cell = trim(text, " \t\r\n").find_first_of("=+-@") == 0 ? "\"'" : "\"";
     for (const char letter : text) cell.append(letter == '"' ? 2 : 1, letter);
     return cell + '"';
 }

@@ -3,7 +3,6 @@
 #include <filesystem>
 #include <span>
 #include <string>
-#include <vector>
 
 #include "core/output_file.h"
 
@@ -11,9 +10,9 @@ namespace echolux {
 
 /// A result and the picture that goes with it. Neither may be one of the inputs.
 struct OutputWithPlot {
-    /// An empty `plot_path` is the output's, ending in .png.
-    OutputWithPlot(const std::filesystem::path& path, std::filesystem::path plot_path,
-                   std::vector<std::filesystem::path> inputs);
+    /// `extension` is that of the result's kind of file. An empty `plot_path` is the output's, ending in .png.
+    OutputWithPlot(const std::filesystem::path& path, std::string_view extension, std::filesystem::path plot_path,
+                   std::span<const std::filesystem::path> inputs);
 
     std::filesystem::path plot_path;
     OutputFile result, plot;

@@ -1,7 +1,5 @@
 #include "apps/recipe_tools/commands.h"
 
-#include <charconv>
-
 #include "apps/terminal.h"
 #include "core/error.h"
 #include "datasets/recipes/generate.h"
@@ -12,7 +10,7 @@ namespace {
 /// The arguments that name a recipe and where its output goes.
 struct RecipeArguments {
     explicit RecipeArguments(CommandLine& line) {
-        line.required("RECIPE", &name, "A recipe file, or a preset: two-minutes, flat-sized");
+        line.required("RECIPE", &name, "A recipe file, or a preset such as two-minutes");
         line.output(folder, "The folder to fill");
         line.optional("--seed", &seed, "In place of the recipe's");
     }
@@ -24,15 +22,10 @@ struct RecipeArguments {
 };
 
 void read_shard(std::string_view text, GenerateOptions& options) {
-    const auto is_number = [](std::string_view digits, int& value) {
-        const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), value);
-        return error == std::errc() && end == digits.data() + digits.size();
-    };
     const size_t slash = text.find('/');
-    if (slash == std::string_view::npos || !is_number(text.substr(0, slash), options.shard) ||
-        !is_number(text.substr(slash + 1), options.shard_count)) {
-        reject("--shard: expected I/N, as in 0/8, but found \"{}\"", text);
-    }
+    if (slash == std::string_view::npos) reject("--shard: expected I/N, as in 0/8, but found {}", excerpt(text));
+    options.shard = parse_integer("--shard I/N", text.substr(0, slash));
+    options.shard_count = parse_integer("--shard I/N", text.substr(slash + 1));
 }
 
 void generate_command(CommandLine& line) {

@@ -1,7 +1,7 @@
 #include "apps/server/access.h"
 
-#include "core/config.h"
 #include "core/error.h"
+#include "core/text.h"
 
 namespace echolux {
 namespace {

@@ -28,7 +28,7 @@ using asio::ip::tcp;
 using Clock = std::chrono::steady_clock;
 using Head = http::request<http::empty_body>;
 
-constexpr size_t max_connections = 512, max_unsent_bytes = size_t{1} << 30;
+constexpr size_t max_connections = 512, max_unsent_bytes = size_t{1} << 30, max_request_bytes = 16384;
 constexpr double slowest_client_bytes_s = 1e6, shutdown_grace_s = 5, accept_pause_s = 0.05;
 
 Clock::duration seconds(double count) {
@@ -49,6 +49,14 @@ auto or_error(int bad_input_status, const Work& work) -> decltype(work()) {
     } catch (const std::exception& error) {
         return Response::error(500, error.what());
     }
+}
+
+Response refusal(const beast::error_code& error) {
+    if (error == http::error::header_limit)
+        return Response::error(431, fmt::format("a request is limited to {} bytes", max_request_bytes));
+    if (error == http::error::unexpected_body || error == http::error::body_limit)
+        return Response::error(413, "a request takes no body; only GET and HEAD are served");
+    return Response::error(400, "the request is malformed: " + error.message());
 }
 
 /// Adds to a count for as long as it lives.
@@ -125,6 +133,7 @@ private:
         beast::flat_buffer buffer;
         for (bool stay = true; stay && acceptor_.is_open();) {
             http::request_parser<http::empty_body> parser;
+            parser.header_limit(max_request_bytes);
             beast::error_code error;
             streams_[&stream] = true;
             stream.expires_after(seconds(options_.timeout_s));
@@ -132,7 +141,7 @@ private:
             if (error && (!parser.got_some() || !stream.socket().is_open())) co_return;
             streams_[&stream] = false;
 
-            Response response = Response::error(400, "the request is malformed: " + error.message());
+            Response response = error ? refusal(error) : Response{};
             if (!error) response = co_await answer(parser.get());
             stay = !error && parser.keep_alive() && acceptor_.is_open();
             co_await send(stream, response, stay, parser.get().method() != http::verb::head);

@@ -1,8 +1,11 @@
 #include "apps/server/query.h"
 
+#include <algorithm>
+#include <charconv>
 #include <ranges>
 
-#include "apps/parse_number.h"
+#include "core/error.h"
+#include "core/text.h"
 
 namespace echolux {
 namespace {
@@ -46,18 +49,18 @@ Query::Query(std::string_view target) : path_(target.substr(0, target.find('?'))
 void Query::allow(std::initializer_list<std::string_view> names) const {
     for (const auto& [name, value] : values_) {
         if (std::ranges::count(names, name) == 0)
-            reject("there is no parameter \"{}\"; {}", name, suggest(name, names));
+            reject("there is no parameter {}; {}", excerpt(name), suggest(name, names));
     }
 }
 
 std::vector<std::string> Query::list(const std::string& name) const { return split(text(name), ','); }
 
 uint64_t Query::count(const std::string& name, uint64_t fallback, Bounds bounds) const {
-    return has(name) ? parse_number<uint64_t>(name, text(name), bounds) : fallback;
+    return has(name) ? parse_count(name, text(name), bounds) : fallback;
 }
 
 double Query::number(const std::string& name, double fallback, Bounds bounds) const {
-    return has(name) ? parse_number<double>(name, text(name), bounds) : fallback;
+    return has(name) ? parse_number(name, text(name), bounds) : fallback;
 }
 
 }  // namespace echolux

@@ -29,7 +29,7 @@ void serve_command(CommandLine& line) {
     line.optional("--cache-mb", &cache_mb, "Memory for the views used last", non_negative);
     line.optional("--queue", &options.queue, "Requests that may wait or run; more get status 503", {1, 4096});
     line.optional("--timeout-s", &options.timeout_s, "For sending a request, for the queue, and for taking an answer",
-                  {0, 86400, true});
+                  {1e-3, 86400});
     line.seed(seed);
     line.parse();
 

@@ -2,8 +2,8 @@
 
 #include <nlohmann/json.hpp>
 
-#include "apps/parse_number.h"
 #include "apps/server/safetensors.h"
+#include "core/error.h"
 #include "core/parallel.h"
 #include "core/presets.h"
 #include "datasets/samples/fields.h"
@@ -68,7 +68,7 @@ Job Service::samples(const Query& query, const std::vector<std::string>& indices
     std::vector<SampleName> names;
     names.reserve(indices.size());
     for (const std::string& index : indices) {
-        names.push_back({query.count("seed", seed_), query.count("epoch", 0), parse_number<uint64_t>("index", index)});
+        names.push_back({query.count("seed", seed_), query.count("epoch", 0), parse_count("index", index)});
     }
     return [this, names, stacked, fields = sampler_.fields(query.list("fields"))] {
         const std::vector<Sample> made = make_samples(set_, sampler_, names, fields);

@@ -70,8 +70,8 @@ Sweep read_sweep(const Camera& base, const NumberTable& table, bool fades) {
     }
     const size_t axis = table.find(is_distance ? "distance_m" : "delay_s").value_or(0);
     if (table.columns.size() - axis - 1 != base.channels.size()) {
-        reject("{}: has {} columns after {}, but the camera has {} channels", table.file,
-               table.columns.size() - axis - 1, table.names[axis], base.channels.size());
+        reject("{}: has {} columns of numbers after {}, but each of the camera's {} channels needs one, in order",
+               table.file, table.columns.size() - axis - 1, table.names[axis], base.channels.size());
     }
     if (table.rows() < least_rows || table.rows() > most_rows)
         reject("{}: has {} rows, but a sweep needs from {} to {}", table.file, table.rows(), least_rows, most_rows);

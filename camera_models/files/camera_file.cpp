@@ -13,17 +13,34 @@
 namespace echolux {
 namespace {
 
-constexpr size_t most_layers = 16;
+constexpr size_t most_layers = 16, most_table_values = 500'000;
 constexpr size_t most_map_pixels = size_t{1200} * 1200;  // two such maps fit in the largest YAML file
 
-std::string columns_yaml(const Config& name) {
-    NumberTable table = NumberTable::load(name.path());
-    for (const std::string_view axis : {"time_s", "delay_s"}) {
-        if (table.find(axis))
-            name.fail(fmt::format(
-                "leave out the column {}: the rows are taken as evenly spaced. `calibrate --sweep` reads sweeps",
-                axis));
+bool rises_evenly(const std::vector<double>& column) {
+    const double step = (column.back() - column.front()) / (column.size() - 1.0);
+    const auto is_uneven = [&](double before, double after) { return std::abs(after - before - step) > 0.1 * step; };
+    return column.size() > 2 && step > 0 && std::ranges::adjacent_find(column, is_uneven) == column.end();
+}
+
+/// Every number in a code's table is a sample, so the numbers of its rows or columns must not pass for some.
+void reject_axes(const Config& name, const NumberTable& table) {
+    const size_t count = table.columns.size();
+    if (table.find("time_s") || table.find("delay_s") || (count > 1 && rises_evenly(table.columns[0]))) {
+        name.fail(
+            "leave out the column of times or row numbers: the rows are taken as evenly spaced. "
+            "`calibrate --sweep` reads sweeps");
     }
+    size_t counted = 0;
+    while (counted < count && table.columns[counted][0] == counted) ++counted;
+    if (table.names.empty() && count > 2 && counted == count)
+        name.fail("its first row, 0, 1, 2, could be a header; leave it out, or put a header of words above it");
+}
+
+std::string columns_yaml(const Config& name) {
+    const NumberTable table = NumberTable::load(name.path());
+    if (table.rows() * table.columns.size() > most_table_values)
+        name.fail(fmt::format("a code's table is limited to {} numbers", most_table_values));
+    reject_axes(name, table);
     std::vector<std::string> rows;
     rows.reserve(table.columns.size());
     for (const std::vector<double>& column : table.columns)
@@ -49,12 +66,13 @@ constexpr FileSetting file_settings[] = {{"code", "light", columns_yaml},       
                                          {"maps", "vignetting", image_yaml},     {"maps", "delay_m", image_yaml},
                                          {"vignetting", "maps", image_yaml}};
 
-Config with_files_read(Config config) {
+Config with_files_read(Config config, std::vector<std::filesystem::path>& files) {
     for (const auto& [section, key, to_yaml] : file_settings) {
         const auto block = config.find(section);
         if (!block) continue;
         const auto name = block->has(key) ? find_unless_none(*block, key) : std::nullopt;
         if (!name || name->is_list() || name->is_map()) continue;
+        files.push_back(name->path());
         config = Config::parse(fmt::format("{}: {{{}: {}}}", section, key, to_yaml(*name)), name->path().string())
                      .over(config);
     }
@@ -82,13 +100,15 @@ Config without_replaced(Config base, const Config& file) {
 std::vector<Config> load_layers(const Config& file) {
     std::vector<Config> layers{file};
     while (const auto parent = layers.front().find("extends")) {
-        if (layers.size() == most_layers) parent->fail("the cameras extend each other in a circle");
-        const std::string& name = parent->text();
-        const std::vector<std::string_view> presets = preset_names("cameras");
-        const bool is_file = std::ranges::count(presets, lower_case(name)) == 0 &&
-                             (parent->path().has_extension() || exists(parent->path()));
-        if (!is_file) parent->choice(presets);
-        layers.insert(layers.begin(), load_preset_or_file("cameras", is_file ? parent->path().string() : name));
+        const Config base = load_preset_or_file("cameras", *parent);
+        const auto is_base = [&](const Config& layer) {
+            std::error_code no_file;
+            return equivalent(layer.file(), base.file(), no_file);
+        };
+        if (std::ranges::any_of(layers, is_base)) parent->fail("the cameras extend each other in a circle");
+        if (layers.size() == most_layers) parent->fail(fmt::format("a chain is limited to {} cameras", most_layers));
+        require_kind(base, "cameras");
+        layers.insert(layers.begin(), base);
     }
     return layers;
 }
@@ -96,7 +116,7 @@ std::vector<Config> load_layers(const Config& file) {
 Config merge(const std::vector<Config>& layers) {
     Config merged = layers[0];
     for (const Config& layer : std::span(layers).subspan(1)) merged = layer.over(without_replaced(merged, layer));
-    return with_files_read(merged.without("extends").without("provenance"));
+    return merged.without("extends").without("provenance");
 }
 
 bool lies_under(std::string_view key, std::string_view block) {
@@ -107,7 +127,12 @@ bool lies_under(std::string_view key, std::string_view block) {
 
 CameraFile CameraFile::extending(const Config& file) { return CameraFile(load_layers(file)); }
 
-CameraFile::CameraFile(std::vector<Config> layers) : layers_(std::move(layers)), settings_(merge(layers_)) {}
+CameraFile::CameraFile(std::vector<Config> layers)
+    : layers_(std::move(layers)), settings_(with_files_read(merge(layers_), source_files_)) {
+    for (const Config& layer : layers_) {
+        if (!layer.file().empty()) source_files_.push_back(layer.file());
+    }
+}
 
 std::string CameraFile::to_yaml() const {
     const auto values = list_values(settings_);
@@ -152,7 +177,7 @@ Image<float> read_pixel_map(const Config& map, Bounds bounds) {
     Image<float> image(width, height);
     std::memcpy(image.row(0), bytes.data(), bytes.size());
     for (const float value : image.values()) {
-        if (std::isnan(value) || value < bounds.low || value > bounds.high)
+        if (!bounds.holds(value))
             map.fail(fmt::format("holds {}, but its values must lie from {} to {}", value, bounds.low, bounds.high));
     }
     return image;

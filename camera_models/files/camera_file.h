@@ -18,11 +18,14 @@ public:
     explicit CameraFile(std::vector<Config> layers);
 
     const Config& settings() const { return settings_; }
+    /// The camera files, tables and maps.
+    const std::vector<std::filesystem::path>& source_files() const { return source_files_; }
     /// With `provenance` for the values that still stand. It counts as reading every setting.
     std::string to_yaml() const;
 
 private:
     std::vector<Config> layers_;
+    std::vector<std::filesystem::path> source_files_;
     Config settings_;
 };
 

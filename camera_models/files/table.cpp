@@ -1,204 +1,265 @@
+// A table has no stated dialect, so its last rows show the separator and which columns hold numbers. The rows begin
+// at the first line like those. What stands above is a header, a title or a note, unless it looks like a spoilt row.
 #include "camera_models/files/table.h"
 
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <charconv>
-#include <fstream>
+#include <cmath>
+#include <map>
 
-#include "core/config.h"
 #include "core/error.h"
-#include "core/output_file.h"
+#include "core/numbers.h"
+#include "core/text.h"
 
 namespace echolux {
 namespace {
 
-constexpr size_t max_table_bytes = size_t{512} << 20;
+constexpr size_t max_table_bytes = size_t{512} << 20, max_line_bytes = size_t{1} << 20, max_lines = 1'000'000;
+constexpr size_t sample_lines = 20;
+constexpr auto nowhere = std::string_view::npos;
 
 struct Line {
     size_t number;
     std::string_view text;
 };
+using Cells = std::vector<std::string_view>;
+using Columns = std::vector<size_t>;
 
-std::string_view trim(std::string_view text, std::string_view fillers = " \t\"") {
-    text.remove_prefix(std::min(text.find_first_not_of(fillers), text.size()));
-    return text.substr(0, text.find_last_not_of(fillers) + 1);
+/// What programs write where they have no number.
+bool marks_a_gap(std::string_view cell) {
+    constexpr std::string_view marks[] = {"nan", "inf", "infinity", "na", "n/a", "null", "none", "#n/a"};
+    const bool is_formula_error =
+        cell.starts_with('#') && cell.find(' ') == nowhere && (cell.ends_with('!') || cell.ends_with('?'));
+    return is_formula_error || std::ranges::count(marks, lower_case(trim(cell, "+-"))) > 0;
 }
 
-/// Those that hold more than separators and are no comment. A header may still stand behind a "#".
-std::vector<Line> split_lines(std::string_view text) {
+bool is_comment(const Line& line) {
+    return trim(line.text).starts_with('#') && !marks_a_gap(line.text.substr(0, line.text.find_first_of(",;\t")));
+}
+
+/// Those that hold more than separators.
+std::vector<Line> split_lines(const std::string& file, std::string_view text) {
     std::vector<Line> lines;
     for (size_t number = 1; !text.empty(); ++number) {
-        const std::string_view line = text.substr(0, text.find_first_of("\r\n"));
-        text.remove_prefix(line.size());
-        text.remove_prefix(std::min<size_t>(text.starts_with("\r\n") ? 2 : 1, text.size()));
+        const std::string_view line = text.substr(0, text.find('\n'));
+        text.remove_prefix(std::min(line.size() + 1, text.size()));
+        if (line.size() > max_line_bytes || number > max_lines)
+            reject("{}:{}: a table is limited to {} lines of {} MB", file, number, max_lines, max_line_bytes >> 20);
         if (!trim(line, " \t\",;").empty()) lines.push_back({number, line});
     }
     return lines;
 }
 
-std::vector<std::string_view> split_cells(std::string_view line, char separator) {
-    std::vector<std::string_view> cells;
+Cells split_cells(std::string_view line, char separator) {
+    Cells cells;
     bool quoted = false;
     for (size_t start = 0, at = 0; at <= line.size(); ++at) {
         if (at < line.size() && line[at] == '"') quoted = !quoted;
         if (at < line.size() && (quoted || line[at] != separator)) continue;
-        const std::string_view cell = trim(line.substr(start, at - start));
-        if (!cell.empty() || (separator != ' ' && !cells.empty())) cells.push_back(cell);
+        const std::string_view cell = trim(line.substr(start, at - start), " \t\"");
+        if (!cell.empty() || separator != ' ') cells.push_back(cell);
         start = at + 1;
     }
-    while (!cells.empty() && cells.back().empty()) cells.pop_back();
     return cells;
 }
 
-std::optional<double> parse_number(std::string_view cell) {
-    std::string digits(cell.substr(cell.starts_with('+') ? 1 : 0));
-    std::ranges::replace(digits, ',', '.');
-    double value = 0;
-    const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), value);
-    if (error != std::errc() || end != digits.data() + digits.size() || !std::isfinite(value)) return std::nullopt;
-    return value;
+std::optional<double> number_in(std::string_view cell) {
+    const size_t comma = cell.find(',');
+    if (comma == nowhere) return to_number(cell);
+    std::string with_point(cell);
+    with_point[comma] = '.';
+    return comma + 1 == cell.size() ? std::nullopt : to_number(with_point);
 }
 
-size_t count_numbers(const std::vector<std::string_view>& cells) {
-    return std::ranges::count_if(cells, [](std::string_view cell) { return parse_number(cell).has_value(); });
+Columns columns_with_numbers(const Cells& cells) {
+    Columns columns;
+    for (size_t column = 0; column < cells.size(); ++column) {
+        if (number_in(cells[column]) || same_word(cells[column], "nan")) columns.push_back(column);
+    }
+    return columns;
 }
 
-/// The one that makes the most rows of several numbers; a comma is tried last, as it may be a decimal one.
-char find_separator(const std::vector<Line>& lines) {
-    const auto sample = std::span(lines).last(std::min<size_t>(lines.size(), 50));
-    const auto rows_with = [&](char separator) {
-        return std::ranges::count_if(sample, [&](const Line& line) {
-            const std::vector<std::string_view> cells = split_cells(line.text, separator);
-            return count_numbers(cells) > 1 && !cells[0].ends_with(',');
-        });
-    };
-    const char best = std::ranges::max({'\t', ';', ' ', ','}, {}, rows_with);
-    if (best != ',') return best;
-    // Under a header of one name, "0,5" is one number.
-    const bool is_pair =
-        std::ranges::all_of(sample, [](const Line& line) { return std::ranges::count(line.text, ',') <= 1; });
-    const bool has_point =
-        std::ranges::any_of(sample, [](const Line& line) { return line.text.find('.') != std::string_view::npos; });
-    const bool has_single =
-        std::ranges::any_of(lines, [](const Line& line) { return line.text.find(',') == std::string_view::npos; });
-    const bool has_names = std::ranges::any_of(lines, [](const Line& line) {
-        const std::vector<std::string_view> cells = split_cells(line.text, ',');
-        return cells.size() == 2 && count_numbers(cells) == 0;
-    });
-    return is_pair && !has_point && has_single && !has_names ? ';' : ',';
+struct Layout {
+    char separator;
+    Columns columns;  ///< of numbers; any others hold remarks
+};
+
+/// The separator that gives the most numbers, and where most rows have them.
+Layout find_layout(std::span<const Line> sample) {
+    Layout best{};
+    size_t most_numbers = 0;
+    for (const char separator : {'\t', ';', ' ', ','}) {  // a comma may be a decimal one, so it loses a tie
+        std::map<Columns, size_t> numbers;
+        for (const Line& line : sample) {
+            const Columns columns = columns_with_numbers(split_cells(line.text, separator));
+            numbers[columns] += columns.size();
+        }
+        for (const auto& [columns, count] : numbers) {
+            if (count > most_numbers) best = {separator, columns}, most_numbers = count;
+        }
+    }
+    return best;
 }
 
 /// "Delay (s)" is delay_s.
 std::string plain_name(std::string_view cell) {
     std::string name;
     for (const char letter : lower_case(cell)) {
-        const bool is_gap = std::string_view(" \t_-()[]#").find(letter) != std::string_view::npos;
+        const bool is_gap = std::string_view(" \t_-()[]#/").find(letter) != nowhere;
         if (!is_gap || !name.ends_with('_')) name += is_gap ? '_' : letter;
     }
     return std::string(trim(name, "_"));
 }
 
-std::string read_text(const std::filesystem::path& path) {
-    require_file(path);
-    if (file_size(path) > max_table_bytes)
-        reject("{}: a table is limited to {} MB", path.string(), max_table_bytes >> 20);
-    std::string text(file_size(path), 0);
-    std::ifstream(path, std::ios::binary).read(text.data(), std::ssize(text));
-    if (text.find('\0') != std::string::npos) reject("{}: is not UTF-8 text; save it as \"CSV UTF-8\"", path.string());
-    if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
-    return text;
+bool has_name_and_unit(std::string_view cell) {
+    return !marks_a_gap(cell) && plain_name(cell).find('_') != nowhere && cell.find_first_of("0123456789") != 0;
 }
 
-/// The last line that has a name for each column. A row of units does not displace one that has names like ours.
-std::vector<std::string> find_header(std::span<const Line> lines, char separator, size_t width) {
-    const auto has_ours = [](const std::vector<std::string>& names) {
-        return std::ranges::any_of(names, [](const std::string& name) { return name.find('_') != std::string::npos; });
-    };
-    std::vector<std::string> header;
-    for (const Line& line : lines) {
-        std::vector<std::string> names;
-        std::ranges::transform(split_cells(trim(line.text, "#"), separator), std::back_inserter(names), plain_name);
-        const bool fits = separator == ' ' ? names.size() == width : names.size() >= width;
-        if (fits && (has_ours(names) || !has_ours(header))) header = std::move(names);
+/// The last line with a cell for each column. A row of units does not displace one with names like "delay_s".
+Cells find_header(std::span<const Line> above, const Layout& layout) {
+    Cells header;
+    for (const Line& line : above) {
+        const Cells cells = split_cells(trim(line.text, "# "), layout.separator);
+        const size_t width = layout.columns.back() + 1;
+        const bool fits = layout.separator == ' ' ? cells.size() == width : cells.size() >= width;
+        if (fits && (std::ranges::any_of(cells, has_name_and_unit) || std::ranges::none_of(header, has_name_and_unit)))
+            header = cells;
     }
     return header;
 }
 
-/// A named column that holds no number at all is one of remarks.
-std::vector<size_t> columns_of_numbers(std::span<const Line> rows, char separator, size_t width, bool are_named) {
-    std::vector<bool> has_number(width, !are_named);
-    for (const Line& row : rows) {
-        const std::vector<std::string_view> cells = split_cells(row.text, separator);
-        for (size_t column = 0; column < std::min(width, cells.size()); ++column) {
-            has_number[column] = has_number[column] || parse_number(cells[column]);
+/// Channels may be called 0, 90 and 180 after a name like "delay_s". Any other line with values in it is a row.
+bool is_spoilt_row(const Line& line, const Layout& layout) {
+    const Cells cells = split_cells(line.text, layout.separator);
+    if (is_comment(line) || cells.size() <= layout.columns.back()) return false;
+    if (layout.separator == ' ' && cells.size() > layout.columns.back() + 1) return false;
+    const auto is_value = [&](size_t column) {
+        const std::string_view cell = cells[column];
+        const bool has_letter =
+            std::ranges::any_of(cell, [](unsigned char letter) { return std::isalpha(letter) != 0; });
+        return number_in(cell) || marks_a_gap(cell) || (!has_letter && cell.find_first_of("0123456789") != nowhere);
+    };
+    const std::string_view first = cells[layout.columns[0]];
+    const bool is_named =
+        has_name_and_unit(first) && !is_value(layout.columns[0]) && !to_number(first.substr(first.rfind(' ') + 1));
+    return !is_named && std::ranges::any_of(layout.columns, is_value);
+}
+
+/// Rows like "0,5" are two whole numbers under two names, and one number beside rows like "1".
+void settle_lone_commas(const std::string& file, std::span<const Line> lines, Layout& layout) {
+    if (layout.separator != ',' || layout.columns != Columns{0, 1}) return;
+    const auto first = std::ranges::find_if(lines, [](const Line& line) { return number_in(line.text).has_value(); });
+    if (first == lines.end() || !find_header({lines.begin(), first}, layout).empty()) return;
+    bool has_whole = false, has_padding = false;
+    for (const Line& line : std::span(first, lines.end())) {
+        if (is_comment(line)) continue;
+        if (!number_in(line.text)) return;
+        has_whole = has_whole || to_number(line.text);
+        has_padding = has_padding || (!to_number(line.text) && line.text.ends_with('0'));
+    }
+    if (!has_whole || has_padding) {
+        reject("{}:{}: {} could be one number or two; write decimal points, or name both columns in a header", file,
+               first->number, excerpt(first->text));
+    }
+    layout = {';', {0}};
+}
+
+/// Watches how numbers are written, for the mixtures that show a mark for thousands.
+class Marks {
+public:
+    explicit Marks(size_t columns) : columns_(columns) {}
+
+    void note(size_t line, size_t column, std::string_view cell, double value) {
+        const size_t mark = cell.find_first_of(".,");
+        Column& seen = columns_[column];
+        if (mark == nowhere) {
+            seen.has_hundreds = seen.has_hundreds || std::abs(value) >= 100;
+            return;
         }
-        if (std::ranges::count(has_number, false) == 0) break;
+        (cell[mark] == '.' ? point_line_ : comma_line_) = line;
+        seen.marked_line = line;
+        seen.has_fraction =
+            seen.has_fraction || cell.size() != mark + 4 || std::abs(value) < 1 || std::abs(value) >= 100;
     }
-    std::vector<size_t> columns;
-    for (size_t column = 0; column < width; ++column) {
-        if (has_number[column]) columns.push_back(column);
+
+    void check(const std::string& file) const {
+        if (point_line_ != 0 && comma_line_ != 0) {
+            reject(
+                "{}:{}: has a decimal comma, but line {} has a decimal point; write numbers one way, with no mark for "
+                "thousands",
+                file, comma_line_, point_line_);
+        }
+        for (const Column& seen : columns_) {
+            if (seen.marked_line != 0 && seen.has_hundreds && !seen.has_fraction)
+                reject("{}:{}: seems to have a mark for thousands; save the numbers without one", file,
+                       seen.marked_line);
+        }
     }
+
+private:
+    struct Column {
+        size_t marked_line = 0;
+        bool has_hundreds = false, has_fraction = false;
+    };
+    std::vector<Column> columns_;
+    size_t point_line_ = 0, comma_line_ = 0;
+};
+
+std::vector<std::vector<double>> read_columns(const std::string& file, std::span<const Line> rows,
+                                              const Layout& layout) {
+    std::vector<std::vector<double>> columns(layout.columns.size());
+    Marks marks(columns.size());
+    for (const Line& line : rows) {
+        if (is_comment(line)) continue;
+        const Cells cells = split_cells(line.text, layout.separator);
+        size_t index = 0;
+        for (size_t column = 0; column < cells.size(); ++column) {
+            const std::optional<double> value = number_in(cells[column]);
+            const bool is_wanted = index < columns.size() && layout.columns[index] == column;
+            if (is_wanted && !value) {
+                reject("{}:{}: column {}: expected a number, but found {}", file, line.number, column + 1,
+                       excerpt(cells[column]));
+            }
+            if (!is_wanted && value)
+                reject("{}:{}: column {} has a number here, but none in the last rows", file, line.number, column + 1);
+            if (!value) continue;
+            marks.note(line.number, index, cells[column], *value);
+            columns[index++].push_back(*value);
+        }
+        if (index < columns.size())
+            reject("{}:{}: expected {} numbers, but found {}", file, line.number, columns.size(), excerpt(line.text));
+    }
+    marks.check(file);
     return columns;
 }
 
 }  // namespace
 
 NumberTable NumberTable::load(const std::filesystem::path& path) {
-    const std::string text = read_text(path);
+    const std::string text = read_text(path, max_table_bytes);
     NumberTable table{.file = path.string()};
-    const std::vector<Line> lines = split_lines(text);
-    const char separator = find_separator(lines);
-    // A header's channels may be called 0, 1, 2, but its first name is a word.
-    const auto first = std::ranges::find_if(lines, [&](const Line& line) {
-        const std::vector<std::string_view> cells = split_cells(line.text, separator);
-        return !cells.empty() && parse_number(cells[0]) && count_numbers(cells) >= std::min<size_t>(cells.size(), 2);
-    });
-    if (first == lines.end()) {
-        reject("{}: has no row of plain numbers; its last line is \"{}\"", table.file,
-               lines.empty() ? "" : lines.back().text.substr(0, 60));
+    const std::vector<Line> lines = split_lines(table.file, text);
+    if (lines.empty()) reject("{}: is empty", table.file);
+    std::vector<Line> sample;
+    for (auto line = lines.rbegin(); line != lines.rend() && sample.size() < sample_lines; ++line) {
+        if (!is_comment(*line)) sample.push_back(*line);
     }
-    const size_t first_width = split_cells(first->text, separator).size();
-    const std::vector<std::string> header = find_header({lines.begin(), first}, separator, first_width);
-    if (first != lines.begin()) {  // a first row whose first number is spoilt must not pass for a title
-        const std::vector<std::string_view> above = split_cells((first - 1)->text, separator);
-        const bool is_row = first_width > 1 && above.size() == first_width && count_numbers(above) + 1 == first_width;
-        const auto is_name = [&](std::string_view cell) {
-            return cell.find_first_of("0123456789") != 0 && plain_name(cell) == header[0];
-        };
-        if (is_row && !header.empty() && !is_name(above[0]) && !above[0].starts_with('#')) {
-            reject("{}:{}: \"{}\" is not a number", table.file, (first - 1)->number, above[0]);
-        }
-    }
-    const size_t width = std::max(first_width, header.size());
-    const std::vector<size_t> kept = columns_of_numbers({first, lines.end()}, separator, width, !header.empty());
-    for (size_t index = 0; index < kept.size() && !header.empty(); ++index) table.names.push_back(header[kept[index]]);
+    Layout layout = find_layout(sample);
+    if (layout.columns.empty())
+        reject("{}: has no row of plain numbers; its last line is {}", table.file, excerpt(lines.back().text));
+    settle_lone_commas(table.file, lines, layout);
 
-    table.columns.resize(kept.size());
-    size_t point_line = 0, comma_line = 0;
-    for (const Line& line : std::span(first, lines.end())) {
-        if (trim(line.text).starts_with('#')) continue;
-        const std::vector<std::string_view> cells = split_cells(line.text, separator);
-        if (cells.size() <= kept.back() || cells.size() > width) {
-            reject("{}:{}: expected {} numbers, but found {}", table.file, line.number, kept.size(), cells.size());
-        }
-        for (size_t index = 0; index < kept.size(); ++index) {
-            const std::string_view cell = cells[kept[index]];
-            const std::optional<double> value = parse_number(cell);
-            if (!value)
-                reject("{}:{}: column {}: expected a number, but found \"{}\"", table.file, line.number,
-                       kept[index] + 1, cell.substr(0, 40));
-            if (cell.find('.') != std::string_view::npos) point_line = line.number;
-            if (cell.find(',') != std::string_view::npos) comma_line = line.number;
-            table.columns[index].push_back(*value);
-        }
-    }
-    if (point_line != 0 && comma_line != 0) {
-        reject(
-            "{}:{}: has a decimal comma, but line {} has a decimal point; write numbers one way, with no mark for "
-            "thousands",
-            table.file, comma_line, point_line);
-    }
+    auto first = std::ranges::find_if(lines, [&](const Line& line) {
+        const Cells cells = split_cells(line.text, layout.separator);
+        return !is_comment(line) && std::ranges::includes(columns_with_numbers(cells), layout.columns);
+    });
+    const Cells header = find_header({lines.begin(), first}, layout);
+    while (first != lines.begin() && is_spoilt_row(first[-1], layout)) --first;
+
+    table.columns = read_columns(table.file, {first, lines.end()}, layout);
+    for (size_t index = 0; index < table.columns.size() && !header.empty(); ++index)
+        table.names.push_back(plain_name(header[layout.columns[index]]));
     return table;
 }
 
@@ -212,7 +273,8 @@ const std::vector<double>& NumberTable::column(std::string_view name) const {
     if (const std::optional<size_t> index = find(name)) return columns[*index];
     if (names.empty())
         reject("{}: needs a header with a name for each of its {} columns, one of them {}", file, columns.size(), name);
-    reject("{}: has no column {}; it has {}", file, name, fmt::join(names, ", "));
+    reject("{}: has no column of numbers called {}; it has {}", file, name,
+           excerpt(fmt::to_string(fmt::join(names, ", "))));
 }
 
 }  // namespace echolux

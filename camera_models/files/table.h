@@ -9,7 +9,7 @@
 namespace echolux {
 
 /// Columns of numbers in a text file, as spreadsheets save them: between commas, semicolons, tabs or spaces, with
-/// decimal points or commas, and with or without a header, a title, comments and empty rows.
+/// decimal points or commas, and with or without a header, a title, comments, remarks and empty rows.
 struct NumberTable {
     static NumberTable load(const std::filesystem::path& path);
 

@@ -13,7 +13,7 @@ namespace echolux {
 namespace {
 
 constexpr size_t harmonic_count = 4096;
-constexpr size_t most_samples = 16384;
+constexpr size_t most_samples = 16384, most_rows = 256;
 
 struct Request {
     const Config& code;
@@ -129,6 +129,7 @@ CodeShapes gates(const Request& request) {
     request.coding.gates.clear();
     std::vector<Harmonics> demodulations;
     for (const Config& gate : request.code["gates_s"].items()) {
+        if (demodulations.size() == most_rows) gate.fail(fmt::format("a code has at most {} gates", most_rows));
         const double open_s = gate.items(2)[0].number({-period_s, period_s});
         const double close_s = gate.items(2)[1].number({open_s, open_s + period_s, true});
         request.coding.gates.push_back({open_s, close_s});
@@ -139,6 +140,7 @@ CodeShapes gates(const Request& request) {
 
 std::vector<std::vector<double>> read_samples(const Config& config, Bounds bounds) {
     std::vector<std::vector<double>> rows = read_rows(config, bounds);
+    if (rows.size() > most_rows) config.fail(fmt::format("a code has at most {} lists", most_rows));
     for (const std::vector<double>& row : rows) {
         if (row.size() < 2 || row.size() > most_samples) {
             config.fail(fmt::format("a period needs from 2 to {} numbers, but has {}", most_samples, row.size()));

@@ -1,5 +1,6 @@
 #include "datasets/augment/augmentation.h"
 
+#include "camera_models/config_values.h"
 #include "core/lens.h"
 #include "core/presets.h"
 #include "datasets/folders.h"
@@ -15,24 +16,20 @@ constexpr Bounds speeds_m_s{0, 100}, velocities_m_s{-100, 100}, turns_deg_s{0, 3
 Spread spread_or(const Config& parent, std::string_view key, Spread fallback, Bounds bounds) {
     const std::optional<Config> value = parent.find(key);
     if (!value) return fallback;
-    if (!value->is_list()) return {value->number(bounds), value->number(bounds)};
-    const Spread spread{value->items(2)[0].number(bounds), value->items(2)[1].number(bounds)};
-    if (spread.low > spread.high) value->fail("the lower limit must come first");
-    return spread;
+    const auto [low, high] = value->range(bounds);
+    return {low, high};
 }
 
-/// The items of a list, or a single value as a list of one.
-std::vector<Config> one_or_more(const Config& parent, std::string_view key) {
+std::vector<Config> values_if_any(const Config& parent, std::string_view key) {
     const std::optional<Config> value = parent.find(key);
-    if (!value) return {};
-    return value->is_list() ? value->items() : std::vector{*value};
+    return value ? value->one_or_more() : std::vector<Config>{};
 }
 
 std::optional<TextureOptions> read_texture(const Config& config) {
     TextureOptions texture;
     texture.albedo_scale = spread_or(config, "albedo_scale", texture.albedo_scale, {0, 10});
     texture.size_m = spread_or(config, "size_m", texture.size_m, {0.001, 1000});
-    for (const Config& name : one_or_more(config, "patterns")) {
+    for (const Config& name : values_if_any(config, "patterns")) {
         texture.patterns.push_back(static_cast<TilePattern>(name.choice(pattern_names)));
     }
     if (const std::optional<Config> folder = config.find("images")) {
@@ -67,7 +64,7 @@ MotionOptions read_motion(const Config& config) {
     const auto [fewest, most] = motion.object_count;
     if (fewest != std::floor(fewest) || most != std::floor(most)) config["objects"].fail("must be whole numbers");
 
-    for (const Config& id : one_or_more(config, "object_ids")) {
+    for (const Config& id : values_if_any(config, "object_ids")) {
         if (config.find("objects")) id.fail("give either this or \"objects\", not both");
         if (motion.object_ids.size() == MotionOptions::max_objects) id.fail("at most 8 objects can move");
         motion.object_ids.push_back(id.integer(1, INT32_MAX));
@@ -82,23 +79,24 @@ Augmentation Augmentation::load(std::string_view name, const std::filesystem::pa
 }
 
 Augmentation Augmentation::from_config(const Config& config) {
-    if (!config.is_map()) config.fail("expected settings such as texture or motion; {} changes nothing");
+    require_kind(config, "augmentations");
     Augmentation made{.yaml = config.to_yaml()};
-    if (config.find("texture")) made.texture = read_texture(config.section("texture"));
-    if (config.find("motion")) made.motion = read_motion(config.section("motion"));
+    if (const auto texture = find_unless_none(config, "texture")) made.texture = read_texture(*texture);
+    if (const auto motion = find_unless_none(config, "motion")) made.motion = read_motion(*motion);
     for (const char* spelling : {"colour", "color"}) {
-        if (!made.colour && config.find(spelling)) made.colour = read_colour(config.section(spelling));
+        const std::optional<Config> colour = find_unless_none(config, spelling);
+        if (colour && made.colour) colour->fail("is set twice");
+        if (colour) made.colour = read_colour(*colour);
     }
-    if (config.find("foreground")) {
-        made.foreground_probability = config.section("foreground").number_or("probability", 1, zero_to_one);
-    }
+    if (const auto foreground = find_unless_none(config, "foreground"))
+        made.foreground_probability = foreground->number_or("probability", 1, zero_to_one);
 
     const Config jitter = config.section("jitter");
     made.exposure_scale = spread_or(jitter, "exposure_scale", made.exposure_scale, {0, 1000, true});
     made.ambient_scale = spread_or(jitter, "ambient_scale", made.ambient_scale, {0, 1e6});
     made.extra_ambient_w_m2 = spread_or(jitter, "extra_ambient_w_m2", {}, {0, 1e6});
 
-    if (const std::optional<Config> crop = config.find("crop")) {
+    if (const auto crop = find_unless_none(config, "crop")) {
         const std::vector<Config> size = (*crop)["size"].items(2);
         made.crop_size_px = {size[0].integer(1, max_image_side_px), size[1].integer(1, max_image_side_px)};
         made.crop_centred = crop->flag_or("center", false);

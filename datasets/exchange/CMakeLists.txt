@@ -6,4 +6,4 @@ target_sources(echolux_datasets PRIVATE
     light_field_export.cpp
     view_folder.cpp
 )
-target_link_libraries(echolux_datasets PRIVATE PkgConfig::ini PkgConfig::png)
+target_link_libraries(echolux_datasets PRIVATE PkgConfig::png)

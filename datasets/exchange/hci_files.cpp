@@ -1,89 +1,81 @@
 #include "datasets/exchange/hci_files.h"
 
-#include <INIReader.h>
-
 #include <bit>
-#include <charconv>
+#include <map>
 #include <sstream>
 
-#include "core/config.h"
 #include "core/error.h"
 #include "core/input_file.h"
+#include "core/numbers.h"
+#include "core/text.h"
 #include "datasets/exchange/bytes.h"
-#include "scenes/files.h"
 
 namespace echolux {
 namespace {
 
+constexpr size_t max_parameter_bytes = size_t{1} << 20, max_pfm_bytes = size_t{1} << 30;
+constexpr Bounds lengths_mm{1e-6, 1e9}, coordinates{-1e6, 1e6};
 constexpr double sensor_size_mm = 35;
 /// Blender's camera looks along its -z, with y up.
 constexpr Transform blender_from_camera{{1, 0, 0}, {0, -1, 0}, {0, 0, -1}, {}};
 
-std::string read_text(const std::filesystem::path& path) { return read_bytes(path, size_t{1} << 30); }
-
-/// INI would take an indented line to continue the one before.
-INIReader parse_unindented(const std::string& text) {
-    std::istringstream lines(text);
-    std::string flush;
-    for (std::string line; std::getline(lines >> std::ws, line);) flush += line.substr(0, line.find('#')) + '\n';
-    return INIReader(flush.data(), flush.size());
-}
-
-class IniFile {
+/// The benchmark's keys are unique across its sections, so those are passed over, as is any line that sets nothing.
+class ParameterFile {
 public:
-    explicit IniFile(const std::filesystem::path& path)
-        : path_(path.string()), ini_(parse_unindented(read_text(path))) {}
+    explicit ParameterFile(const std::filesystem::path& path) : path_(path.string()) {
+        std::istringstream lines(read_text(path, max_parameter_bytes));
+        size_t number = 1;
+        for (std::string whole; std::getline(lines, whole); ++number) {
+            const std::string_view line = trim(std::string_view(whole).substr(0, whole.find_first_of("#;")));
+            const std::string_view key = line.substr(0, line.find_first_of("=: \t"));
+            entries_.emplace(lower_case(key), Entry{number, std::string(trim(line.substr(key.size()), "=: \t\"'"))});
+        }
+    }
 
-    bool has(const char* section, const std::string& key) const { return ini_.HasValue(section, key); }
-
-    double number(const char* section, const std::string& key, Bounds bounds = {}) const {
-        if (!has(section, key)) reject("{}: has no line \"{} = ...\" under [{}]", path_, key, section);
-        const std::string text = ini_.Get(section, key, "");
-        if (text.find('\n') != std::string::npos) reject("{}: {} is given twice", path_, key);
-        double value = NAN;
-        const char* end = text.data() + text.size();
-        if (std::from_chars(text.data() + text.starts_with('+'), end, value).ptr != end || std::isnan(value))
-            reject("{}: {} is \"{}\"; expected a plain number, with a decimal point", path_, key, text);
-        if (value < bounds.low || value > bounds.high || (bounds.excludes_low && value == bounds.low))
-            reject("{}: {} cannot be {}", path_, key, text);
-        return value;
-    }
-    double number_or(const char* section, const std::string& key, double fallback) const {
-        return has(section, key) ? number(section, key) : fallback;
-    }
-    int count(const char* section, const std::string& key, double most) const {
-        const double value = number(section, key, {1});
-        if (value > most || value != std::floor(value))
-            reject("{}: {} must be a whole number up to {}", path_, key, most);
-        return static_cast<int>(value);
-    }
+    bool has(const std::string& key) const { return entries_.contains(key); }
+    const std::string& text(const std::string& key) const { return entry(key).text; }
+    double number(const std::string& key, Bounds bounds) const { return parse_number(place(key), text(key), bounds); }
+    int count(const std::string& key, double most) const { return parse_integer(place(key), text(key), {1, most}); }
 
 private:
+    struct Entry {
+        size_t line;
+        std::string text;
+    };
+
+    const Entry& entry(const std::string& key) const {
+        const auto [first, end] = entries_.equal_range(key);
+        if (first == end) reject("{}: has no line \"{} = ...\"", path_, key);
+        if (std::next(first) != end) reject("{}:{}: {} is set twice", path_, std::next(first)->second.line, key);
+        return first->second;
+    }
+    std::string place(const std::string& key) const { return fmt::format("{}:{}: {}", path_, entry(key).line, key); }
+
     std::string path_;
-    INIReader ini_;
+    std::multimap<std::string, Entry> entries_;
 };
 
-Lens read_lens(const IniFile& file) {
-    const int width = file.count("intrinsics", "image_resolution_x_px", max_image_side_px);
-    const int height = file.count("intrinsics", "image_resolution_y_px", max_image_side_px);
-    const double focal_px = file.number("intrinsics", "focal_length_mm", positive) * std::max(width, height) /
-                            file.number("intrinsics", "sensor_size_mm", positive);
-    return {width,
-            height,
-            focal_px,
-            focal_px,
-            file.number_or("intrinsics", "center_x_px", (width - 1) / 2.0),
-            file.number_or("intrinsics", "center_y_px", (height - 1) / 2.0)};
+Lens read_lens(const ParameterFile& file) {
+    const int width = file.count("image_resolution_x_px", max_image_side_px);
+    const int height = file.count("image_resolution_y_px", max_image_side_px);
+    const double focal_px = file.number("focal_length_mm", lengths_mm) * std::max(width, height) /
+                            file.number("sensor_size_mm", lengths_mm);
+    const auto center_px = [&](const std::string& key, int side_px) {
+        return file.has(key) ? file.number(key, coordinates) : (side_px - 1) / 2.0;
+    };
+    return {width, height, focal_px, focal_px, center_px("center_x_px", width), center_px("center_y_px", height)};
 }
 
-/// Blender turns about x, then y, then z.
-Transform read_pose(const IniFile& file) {
-    const auto part = [&](std::string_view name) {
-        return file.number_or("extrinsics", fmt::format("center_cam_{}", name), 0);
-    };
-    return Transform::translation({part("x_m"), part("y_m"), part("z_m")}) *
-           Transform::rotation({0, 0, part("rz_rad")}) * Transform::rotation({0, part("ry_rad"), 0}) *
-           Transform::rotation({part("rx_rad"), 0, 0}) * blender_from_camera;
+/// Blender turns about x, then y, then z. A file gives all of the pose, or none of it.
+Transform read_pose(const ParameterFile& file) {
+    const std::array keys{"center_cam_x_m",    "center_cam_y_m",    "center_cam_z_m",
+                          "center_cam_rx_rad", "center_cam_ry_rad", "center_cam_rz_rad"};
+    std::array<double, 6> values{};
+    if (std::ranges::any_of(keys, [&](const char* key) { return file.has(key); }))
+        std::ranges::transform(keys, values.begin(), [&](const char* key) { return file.number(key, coordinates); });
+    const auto [x_m, y_m, z_m, rx_rad, ry_rad, rz_rad] = values;
+    return Transform::translation({x_m, y_m, z_m}) * Transform::rotation({0, 0, rz_rad}) *
+           Transform::rotation({0, ry_rad, 0}) * Transform::rotation({rx_rad, 0, 0}) * blender_from_camera;
 }
 
 Vec3d blender_angles_rad(const Transform& world_from_camera) {
@@ -96,15 +88,15 @@ Vec3d blender_angles_rad(const Transform& world_from_camera) {
 }  // namespace
 
 HciParameters HciParameters::load(const std::filesystem::path& path) {
-    const IniFile file(path);
+    const ParameterFile file(path);
     HciParameters parameters{.lens = read_lens(file), .world_from_camera = read_pose(file)};
-    parameters.grid = {file.count("extrinsics", "num_cams_y", max_views_per_side + 1),
-                       file.count("extrinsics", "num_cams_x", max_views_per_side + 1),
-                       file.number("extrinsics", "baseline_mm", positive) / 1000,
-                       file.number("extrinsics", "focus_distance_m", {0, INFINITY, true})};
-    if (file.has("meta", "disp_min") || file.has("meta", "disp_max")) {
-        const double low_px = file.number("meta", "disp_min", {-max_disparity_px, max_disparity_px});
-        parameters.range = {low_px, file.number("meta", "disp_max", {low_px, max_disparity_px})};
+    const bool is_focused_at_infinity = lower_case(file.text("focus_distance_m")).starts_with("inf");
+    parameters.grid = {file.count("num_cams_y", max_views_per_side + 1),
+                       file.count("num_cams_x", max_views_per_side + 1), file.number("baseline_mm", lengths_mm) / 1000,
+                       is_focused_at_infinity ? INFINITY : file.number("focus_distance_m", {1e-3})};
+    if (file.has("disp_min") || file.has("disp_max")) {
+        const double low_px = file.number("disp_min", {-max_disparity_px, max_disparity_px});
+        parameters.range = {low_px, file.number("disp_max", {low_px, max_disparity_px})};
     }
     return parameters;
 }
@@ -131,7 +123,7 @@ std::string HciParameters::to_text(std::string_view scene) const {
 }
 
 Image<float> load_pfm(const std::filesystem::path& path) {
-    const std::string bytes = read_text(path);
+    const std::string bytes = read_bytes(path, max_pfm_bytes);
     std::istringstream header(bytes.substr(0, 4096));
     const auto next = [&](auto& value) {
         for (std::string comment; (header >> std::ws).peek() == '#';) std::getline(header, comment);

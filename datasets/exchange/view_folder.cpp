@@ -88,8 +88,7 @@ ViewGrid grid_of(const fs::path& folder, const std::vector<Picture>& pictures, c
     if (grid.count() != pictures.size()) {
         reject(
             "{}: has {} views, but {} rows of {} need {}; a grid that is not square needs names like NAME_ROW_COLUMN "
-            "or "
-            "a parameters.cfg",
+            "or a parameters.cfg",
             folder.string(), pictures.size(), grid.rows, grid.columns, grid.count());
     }
     return grid;

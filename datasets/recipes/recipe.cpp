@@ -3,6 +3,7 @@
 #include <numbers>
 #include <set>
 
+#include "camera_models/config_values.h"
 #include "core/error.h"
 #include "core/presets.h"
 #include "datasets/folders.h"
@@ -15,14 +16,8 @@ namespace echolux {
 namespace fs = std::filesystem;
 namespace {
 
-constexpr int max_scenes = 1'000'000, max_views = 1000;
-
-/// One value stands for a list of one.
-std::vector<Config> one_or_more(const Config& config) {
-    const std::vector<Config> items = config.is_list() ? config.items() : std::vector{config};
-    if (items.empty()) config.fail("the list is empty");
-    return items;
-}
+constexpr int max_scenes = 1'000'000, max_views = 1000, max_scene_samples = 1'000'000;
+constexpr size_t max_cameras = 64;
 
 /// Only what is safe in a file name is kept.
 std::string plain_name(std::string text) {
@@ -37,12 +32,9 @@ std::string read_name(const Config& where, const std::string& name) {
     return name;
 }
 
-/// Loads a preset or a file that `setting` names, and blames the setting if that fails.
-template <typename Thing>
-Thing read_named_or_inline(const Config& setting) {
-    if (setting.is_map()) return Thing::from_config(setting);
-    return load_for(setting,
-                    [&](const fs::path& path) { return Thing::load(path.filename().string(), path.parent_path()); });
+/// A setting holds the settings themselves, or names a preset or a file.
+Config named_or_inline(std::string_view kind, const Config& setting) {
+    return setting.is_map() ? setting : load_preset_or_file(kind, setting);
 }
 
 std::vector<LibraryModel> read_models(const Config& setting) {
@@ -57,7 +49,7 @@ std::vector<LibraryModel> read_models(const Config& setting) {
 std::shared_ptr<const RoomSettings> read_room_settings(const Config& config) {
     auto settings = std::make_shared<RoomSettings>();
     if (const auto kinds = config.find("kinds")) {
-        for (const Config& kind : one_or_more(*kinds)) settings->kinds.push_back(&kind.row_of(room_kinds()));
+        for (const Config& kind : kinds->one_or_more()) settings->kinds.push_back(&kind.row_of(room_kinds()));
     }
     if (const auto folder = config.find("models")) settings->models = read_models(*folder);
     settings->moving = config.flag_or("moving", false);
@@ -75,6 +67,8 @@ void plan_rooms(const Config& config, Recipe& recipe) {
         read_name(config.section("name"), config.text_or("name", settings->moving ? "moving" : "room"));
     if (recipe.scenes.size() + count > max_scenes)
         config.fail(fmt::format("a recipe is limited to {} scenes", max_scenes));
+    if (1.0 * views * settings->frames * recipe.samples_per_view > max_scene_samples)
+        config.fail(fmt::format("views times frames times samples_per_view is limited to {}", max_scene_samples));
     const RandomKey key = RandomKey(recipe.seed).with(name);
     const uint64_t hash = RandomKey(0).with(config.without("count").to_yaml()).bits();
     // Steps of the golden ratio fill [0, 1) evenly at every count, so that even a few rooms split as asked.
@@ -91,7 +85,7 @@ void plan_rooms(const Config& config, Recipe& recipe) {
 
 void plan_files(const Config& files, Recipe& recipe) {
     constexpr std::string_view scene_extensions[] = {".yaml", ".yml", ".xml"};
-    for (const Config& entry : one_or_more(files)) {
+    for (const Config& entry : files.one_or_more()) {
         const fs::path path = find_file(entry.path());
         if (!exists(path)) entry.fail(fmt::format("{}: there is no such file or folder", path.string()));
         const std::vector<fs::path> found =
@@ -110,7 +104,7 @@ void plan_files(const Config& files, Recipe& recipe) {
 
 void plan_scenes(const Config& config, Recipe& recipe) {
     std::set<std::string> names;
-    for (const Config& source : one_or_more(config)) {
+    for (const Config& source : config.one_or_more()) {
         const size_t first = recipe.scenes.size();
         const std::optional<Config> files = source.find("files");
         if (files) plan_files(*files, recipe);
@@ -124,12 +118,14 @@ void plan_scenes(const Config& config, Recipe& recipe) {
 }
 
 void read_cameras(const Config& config, Recipe& recipe) {
-    for (const Config& camera : one_or_more(config)) {
+    for (const Config& camera : config.one_or_more()) {
+        if (recipe.cameras.size() == max_cameras)
+            camera.fail(fmt::format("a recipe is limited to {} cameras", max_cameras));
         const std::string name = camera.is_map() ? fmt::format("camera{}", recipe.cameras.size())
                                                  : plain_name(camera.path().stem().string());
         if (std::ranges::count(recipe.camera_names, name) > 0)
             camera.fail(fmt::format("two cameras are called {}", name));
-        recipe.cameras.push_back(read_named_or_inline<Camera>(camera));
+        recipe.cameras.push_back(Camera::from_config(named_or_inline("cameras", camera)));
         recipe.camera_names.push_back(name);
     }
 }
@@ -139,7 +135,7 @@ bool gives(const Camera& camera, const std::string& field) {
 }
 
 void read_fields(const Config& config, Recipe& recipe) {
-    for (const Config& field : one_or_more(config)) {
+    for (const Config& field : config.one_or_more()) {
         recipe.fields.push_back(lower_case(field.text()));
         try {
             const auto can_give = [&](const Camera& camera) { return gives(camera, recipe.fields.back()); };
@@ -152,17 +148,16 @@ void read_fields(const Config& config, Recipe& recipe) {
 }
 
 RenderOptions read_render(const Config& config, bool wants_rgb) {
-    constexpr int most_paths = 1'000'000;
     RenderOptions options;
-    options.noise_mm = config.number_or("noise_mm", options.noise_mm, {0.01, 1000});
+    options.noise_mm = config.number_or("noise_mm", options.noise_mm, noise_targets_mm);
     if (const auto paths = config.find("spp")) {
         if (config.find("noise_mm")) paths->fail("give either this or noise_mm, not both");
-        options.paths_per_pixel = paths->number({0, most_paths, true});
+        options.paths_per_pixel = paths->number(path_counts);
     }
     options.impulse_response = config.flag_or("impulse_response", true);
     options.unbiased = config.flag_or("unbiased", false);
     options.rgb_paths_per_pixel =
-        config.integer_or("rgb_spp", wants_rgb ? default_rgb_paths_per_pixel : 0, wants_rgb ? 1 : 0, most_paths);
+        config.integer_or("rgb_spp", wants_rgb ? default_rgb_paths_per_pixel : 0, wants_rgb ? 1 : 0, path_counts.high);
     return options;
 }
 
@@ -215,10 +210,13 @@ std::string PlannedScene::transient_name(int index) const {
 
 Recipe Recipe::load(std::string_view name, std::optional<uint64_t> seed) {
     const Config config = load_preset_or_file("recipes", name);
-    Recipe recipe{.seed = seed.value_or(config.integer_or("seed", 0, 0, INT32_MAX))};
+    require_kind(config, "recipes");
+    const std::optional<Config> own_seed = config.find("seed");
+    Recipe recipe{.seed = seed.value_or(own_seed ? own_seed->count() : 0)};
     recipe.yaml = fmt::format("seed: {}\n{}", recipe.seed, config.without("seed").to_yaml());
     read_cameras(config["camera"], recipe);
-    if (const auto augment = config.find("augment")) recipe.augmentation = read_named_or_inline<Augmentation>(*augment);
+    if (const auto augment = find_unless_none(config, "augment"))
+        recipe.augmentation = Augmentation::from_config(named_or_inline("augmentations", *augment));
     if (const auto fields = config.find("fields")) read_fields(*fields, recipe);
     recipe.samples_per_view = config.integer_or("samples_per_view", 1, 0, 100'000);
     recipe.render = read_render(config.section("render"), std::ranges::count(recipe.fields, "rgb") > 0);

@@ -77,9 +77,12 @@ def test_a_sweep_gives_the_same_camera_however_it_was_saved(calibrate, save):
         (sweep_text().replace("delay_s", "delay"), "delay_s or distance_m"),
         (sweep_text() + "1e-7,1,2\n", "table.csv:42: expected 5 numbers"),
         (sweep_text() + "1e-7,1,2,n/a,4\n", 'column 4: expected a number, but found "n/a"'),
-        (sweep_text().replace("\n", "\n1e-9s,1,2,3,4\n", 1), 'table.csv:2: "1e-9s" is not a number'),
+        (
+            sweep_text().replace("\n", "\n1e-9s,1,2,3,4\n", 1),
+            'table.csv:2: column 1: expected a number, but found "1e-9s"',
+        ),
         (sweep_text().replace(",", ";") + "1e-7;1,200;2;3;4\n", "decimal comma"),
-        (sweep_text().encode("utf-16"), "UTF-8"),
+        (sweep_text().encode("utf-16-le"), "UTF-8"),
     ],
     ids=range(9),
 )

@@ -6,6 +6,7 @@ import resource
 import shutil
 import signal
 import time
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -24,6 +25,7 @@ def folder(transients, small_camera, tmp_path, monkeypatch):
     (tmp_path / "cut.h5").write_bytes((tmp_path / "t.h5").read_bytes()[:20000])
     (tmp_path / "typo.yaml").write_text("texture:\n  albedo_scal: 1\n")
     (tmp_path / "empty.yaml").write_text("# nothing\n")
+    (tmp_path / "child.yaml").write_text("extends: small.yaml\n")
     monkeypatch.chdir(tmp_path)
     before = {path: path.read_bytes() for path in tmp_path.iterdir()}
     yield tmp_path
@@ -39,7 +41,7 @@ SIMULATE = "simulate t.h5 --camera small.yaml -o out.h5"
         ("rendr room.yaml", "did you mean render?"),
         ("render room.yaml", "--output is required"),
         ("render absent.yaml -o out.h5", "absent.yaml: No such file"),
-        ("render room.yaml -o out.h5 --spp 0", "--spp: must be above 0"),
+        ("render room.yaml -o out.h5 --spp 0", "--spp: must be at least 0.01"),
         ("render room.yaml -o out.h5 --noise-mm nan", "expected a number"),
         ("render room.yaml -o out.h5 --camera kinect", "did you mean kinect2?"),
         ("render room.yaml -o absent/out.h5", "cannot be written"),
@@ -47,10 +49,10 @@ SIMULATE = "simulate t.h5 --camera small.yaml -o out.h5"
         ("render room.yaml --camera small.yaml -o small.yaml", "is also an input"),
         (f"{SIMULATE} --seed -1", "expected a whole number from 0"),
         (f"{SIMULATE} --samples 0", "must be at least 1"),
-        (f"{SIMULATE} --sample 2", "not expected"),
+        (f"{SIMULATE} --sample 2", "did you mean --samples?"),
         (f"{SIMULATE} --fields raw,z", 'there is no field "z"'),
         (f"{SIMULATE} --augment typo.yaml", "typo.yaml:2:3"),
-        (f"{SIMULATE} --augment empty.yaml", "expected settings"),
+        (f"{SIMULATE} --augment empty.yaml", "empty.yaml: is empty"),
         ("simulate t.h5 cut.h5 --camera small.yaml -o out.h5", "cut.h5: is damaged"),
         ("simulate room.yaml --camera small.yaml -o out.h5", "is not an HDF5 file"),
         ("simulate t.h5 --camera small.yaml -o link.h5", "is also an input"),
@@ -59,16 +61,38 @@ SIMULATE = "simulate t.h5 --camera small.yaml -o out.h5"
         ("decode t.h5 --camera small.yaml -o out.h5", "t.h5: is an Echolux transient"),
         ("decode t.h5 --camera small.yaml -o ./t.h5", "is also an input"),
         ("preview t.h5 -o t.h5", "is also an input"),
-        ("preview cut.h5 -o out.h5", "cut.h5: is damaged"),
+        ("preview cut.h5 -o out.png", "cut.h5: is damaged"),
         ("export t.h5 -o link.h5", "is also an input"),
         ("export t.h5 -o out.tif", "give --format"),
-        ("export t.h5 -o out.h5 --bin-width-m 1e-9", "from 1 to 100000 bins"),
+        ("export t.h5 -o out.h5 --bin-width-m 1e-5", "from 1 to 100000 bins"),
+        ("render room.yaml -o out.h5 --spp 8 --noise-mm 1", "--noise-mm excludes --spp"),
+        ("render t.h5 -o out.h5", "t.h5: is an HDF5 file, but a text file is needed"),
+        ("render small.yaml -o out.h5", "this is a camera, but a scene is needed"),
+        ("simulate t.h5 --camra small.yaml -o out.h5", "did you mean --camera?"),
+        ("--threads 2 render", "the command comes before its options"),
+        ("simulate t.h5 --camera child.yaml -o small.yaml", "is also an input"),
+        ("calibrate --base child.yaml --sweep absent.csv -o small.yaml", "is also an input"),
+        ("simulate cut.h5 --camera small.yaml -o t.h5", "t.h5: is a file of another kind (Echolux transient)"),
+        ("render room.yaml -o child.yaml", "child.yaml: is a file of another kind"),
+        ("analyze -o child.yaml kinect2", "child.yaml: is a file of another kind"),
+        ("evaluate -o t.h5 cut.h5", "t.h5: is a file of another kind"),
+        ("export cut.h5 -o t.h5", "t.h5: is a file of another kind"),
+        ("preview t.h5 -o t.pdf", "end the name in .png"),
+        ("info empty.yaml", "empty.yaml: is empty"),
         ("info out.h5", "out.h5: is not an HDF5 file"),
         ("info absent.h5", "absent.h5: No such file"),
     ],
 )
 def test_bad_input_gets_one_line(cli, folder, command, words):
     assert words in cli.refuses(*command.split())
+
+
+def test_an_empty_value_is_not_taken_for_a_missing_option(cli, folder):
+    assert "--augment: the value is empty" in cli.refuses(*SIMULATE.split(), "--augment", "")
+
+
+def test_a_name_cannot_break_the_message_or_steer_the_terminal(cli, folder):
+    assert r"a\x0a\x1b[2J.yaml: No such file" in cli.refuses("render", "a\n\x1b[2J.yaml", "-o", "out.h5")
 
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
@@ -100,6 +124,11 @@ def test_a_failed_write_is_status_1(cli, folder, command):
     assert "too large" in cli(*command.split(), status=1, preexec_fn=limit_files).stderr
 
 
+def test_a_report_that_cannot_be_written_is_status_1(cli):
+    with Path("/dev/full").open("w") as full, cli.start("info", "presets", stdout=full) as process:
+        assert "No space left" in process.stderr.read() and process.wait() == 1
+
+
 def test_damaged_datasets_never_crash(cli, transients, small_camera, tmp_path):
     cli("simulate", transients / "a.h5", "--camera", small_camera, "--fields", "raw", "-o", tmp_path / "good.h5")
     good = np.fromfile(tmp_path / "good.h5", np.uint8)
@@ -125,4 +154,6 @@ def test_only_a_terminal_gets_a_progress_bar(cli, transients, small_camera, tmp_
 def test_help_lists_commands_and_options(cli):
     assert "simulate" in cli("--help").stdout
     assert "--threads" in cli("simulate", "--help").stdout
+    assert cli("help", "render").stdout == cli("render", "--help").stdout
+    assert "kinect2" in cli("info", "presets").stdout
     assert "Usage" in cli(status=2).stderr

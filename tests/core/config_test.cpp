@@ -33,7 +33,7 @@ TEST(Config, AmbiguousFilesAreRefused) {
     EXPECT_TRUE(is_rejected([] { parse("a: 1\nA: 2"); }, "a.yaml:2:1: A is set twice"));
     EXPECT_TRUE(is_rejected([] { parse("a: 1\n---\na: 2"); }, "a second YAML document"));
     EXPECT_TRUE(is_rejected([] { parse("a: [1"); }, "not valid YAML"));
-    EXPECT_TRUE(is_rejected([] { parse("&a [*a]"); }, "nested more than"));
+    EXPECT_TRUE(is_rejected([] { parse("&a [*a]"); }, "within its own anchor"));
 }
 
 TEST(Config, LetterCaseByteOrderMarkAndMergeKeysAreUnderstood) {
@@ -43,7 +43,7 @@ TEST(Config, LetterCaseByteOrderMarkAndMergeKeysAreUnderstood) {
     EXPECT_EQ(config["base"]["x"].number(), 1);
     EXPECT_EQ(config["next"]["x"].number(), 1);
     EXPECT_EQ(config["next"]["y"].number(), 3);
-    EXPECT_EQ(parse("# old line ends\ra: 4\r")["a"].number(), 4);
+    EXPECT_EQ(parse("a: &a {x: 1}\nb: &b {x: 2, y: 2}\nc: {<<: [*a, *b]}")["c"].to_yaml(), "x: 1\ny: 2\n");
 }
 
 TEST(Config, OverlayMergesMapsAndReplacesLists) {

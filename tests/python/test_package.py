@@ -81,7 +81,7 @@ def test_errors_are_exceptions(transients, small_camera, tmp_path):
         (lambda: camera.capture(transient, seed=-1), "seed must be from 0"),
         (lambda: camera.capture(transient, augment={"crop": {"size": [101, 5]}}), "does not fit"),
         (lambda: camera.capture(transient, augment={"motion": {"object_ids": 6}}), "has only 5"),
-        (lambda: camera.capture(transient, augment={"texture": {"albedo_scale": [1, 0]}}), "lower limit"),
+        (lambda: camera.capture(transient, augment={"texture": {"albedo_scale": [1, 0]}}), "lowest, highest"),
         (lambda: camera.decode(np.zeros((9, 3, 3))), "expected raw frames of shape"),
         (lambda: transient.histogram(bin_width_m=0), "must be above 0"),
     ]:

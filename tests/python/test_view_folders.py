@@ -68,6 +68,8 @@ def test_the_truth_is_read_top_row_first(tmp_path, order):
         PARAMETERS,
         "\ufeff" + PARAMETERS.replace("\n", "\r\n"),
         PARAMETERS.upper().replace(" = ", ": "),
+        PARAMETERS.replace("\n", "\r").replace("= ", "=\xa0"),
+        PARAMETERS.replace("= 70", '= "70"').replace("25.0", "2.5e1 ; mm"),
         "My scene\n" + PARAMETERS.replace("\n", "  # note\n\t"),
     ],
 )
@@ -117,6 +119,8 @@ def write(name, content):
         (write("gt_disp_lowres.pfm", pfm(TRUE_PX[1:])), "53x41"),
         (write("parameters.cfg", PARAMETERS.replace("25.0", "25,0")), "baseline_mm"),
         (write("parameters.cfg", PARAMETERS.replace("25.0", "0")), "baseline_mm"),
+        (write("parameters.cfg", PARAMETERS.replace("70", "1e308")), "cfg:2: focal_length_mm: must be"),
+        (write("parameters.cfg", PARAMETERS + "center_cam_x_m = 3"), "center_cam_y_m"),
         (write("parameters.cfg", PARAMETERS + "baseline_mm = 3"), "twice"),
         (write("parameters.cfg", PARAMETERS.replace("53", "512")), "512x42"),
         (write("parameters.cfg", PARAMETERS.replace("y = 3", "y = 5")), "5 rows"),

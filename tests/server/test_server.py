@@ -68,7 +68,7 @@ def test_bad_requests_say_what_is_wrong(serve, small_camera):
         ("/v1/samples/0?fields=%2", 400, "hexadecimal"),
         ("/v1/batch", 400, "from 1 to 256"),
         ("/v1/batch?indices=" + "0," * 257, 400, "from 1 to 256"),
-        ("/v1/samples/0?" + "a" * 9000, 400, "malformed"),
+        ("/v1/samples/0?" + "a" * 17000, 431, "limited to 16384 bytes"),
         ("/v2/info", 404, "no such path"),
         ("/../a.h5", 404, "no such path"),
         ("/v1/samples/0?camera=kinect2", 400, "no parameter"),
