@@ -13,8 +13,8 @@ constexpr int paths_per_batch = 1024;
 /// The Sobol dimensions: the turn and level of the first two directions, the roulette, and the choices of light.
 constexpr std::array<int, 2> spin_dimensions{0, 4};
 constexpr int cell_dimension = 2, roulette_dimension = 3, light_dimension = 6;
-constexpr float survival_per_throughput = 1.5F;
-constexpr float pooled_connections = 1.5F;  // of mean brightness, to one shadow ray
+constexpr float survival_per_throughput = 2.5F;
+constexpr float pooled_connections = 0.6F;  // of mean brightness, to one shadow ray
 constexpr float too_late = std::numeric_limits<float>::infinity();
 
 /// A diffuse base passes its colour on to the returns, so a probe must not depend on it.
@@ -81,10 +81,10 @@ float Gatherer::gather(std::span<const Launch> launches, int paths, RandomKey ke
                     {},
                     Random(key.with("deep").with(first)),
                     first,
-                    paths};
+                    paths,
+                    first_point + first};
         for (size_t k = 0; k < spin_dimensions.size(); ++k) draws.turns[k] = turns_of(draws.points, spin_dimensions[k]);
         deposits_.clear();
-        connect_lit_points(launches, first_launch + first, first_point + first, draws);
         start_paths(launches, first_launch + first, draws);
         while (!paths_.empty()) {
             reach_surfaces(draws);
@@ -100,6 +100,7 @@ float Gatherer::gather(std::span<const Launch> launches, int paths, RandomKey ke
             paths_.resize(alive);
             rays_.resize(alive);
         }
+        choose_connections(draws);
         settle_shadows();
         for (const Deposit& found : deposits_) lost += found.excess_m == too_late ? found.irradiance : 0;
         std::erase_if(deposits_, [](const Deposit& found) { return found.excess_m == too_late; });
@@ -111,68 +112,72 @@ float Gatherer::gather(std::span<const Launch> launches, int paths, RandomKey ke
 void Gatherer::start_paths(std::span<const Launch> launches, size_t first_launch, Draws& draws) {
     paths_.clear();
     rays_.clear();
-    for (const int sample : bundle(draws.points)) {
+    const auto start = [&](int sample) {
         const Launch& launch = launches[launches.size() == 1 ? 0 : (first_launch + sample) % launches.size()];
+        return Path{.launch = &launch,
+                    .flight = {.from = launch.surface.position, .index = launch.index},
+                    .scale = launch_scale(launch, draws.paths),
+                    .sample = sample,
+                    .lobes = launch.lobe};
+    };
+    // In the lit points' own order, which keeps the choice among their connections stratified.
+    for (int sample = 0; sample < draws.points.width(); ++sample) {
+        const Path path = start(sample);
+        connect(path, path.launch->surface, launch_color(*path.launch), draws);
+    }
+    for (const int sample : bundle(draws.points)) {
+        Path path = start(sample);
+        const Launch& launch = *path.launch;
         const SurfacePoint& surface = launch.surface;
         const auto [direction, weight, density] =
             surface.scatterer().sample(surface.incidence(), draws.spin(sample, 0), launch.lobe);
-        const float scale = weight.of(launch_color(launch)) * launch_scale(launch, draws.paths);
-        if (!(scale > 0) || dot(direction, surface.face_normal) <= 0) continue;
-        paths_.push_back({.launch = &launch,
-                          .flight = {.from = surface.position, .index = launch.index},
-                          .scale = scale,
-                          .density = density,
-                          .sample = sample});
+        path.scale *= weight.of(launch_color(launch));
+        path.density = density;
+        if (!(path.scale > 0) || dot(direction, surface.face_normal) <= 0) continue;
+        paths_.push_back(path);
         rays_.push_back(surface.ray(direction));
     }
 }
 
-/// As many lit points as paths. The balance heuristic gives each way the light that it samples more densely, so
-/// bright spots near the emitter come from here, and surfaces near the launch from the paths.
-void Gatherer::connect_lit_points(std::span<const Launch> launches, size_t first_launch, size_t first_point,
-                                  Draws& draws) {
-    const size_t first_candidate = in_doubt_.size();
-    float total = 0;
-    for (int sample = 0; sample < draws.points.width(); ++sample) {
-        const LitPoints::Point& lit = stage_.lit_points[first_point + sample];
-        if (!lit.surface) continue;
-        const Launch& launch = launches[launches.size() == 1 ? 0 : (first_launch + sample) % launches.size()];
-        const Vec3 offset = lit.surface.position - launch.surface.position;
-        if (dot(offset, lit.surface.face_normal) >= -lit.surface.margin_m ||
-            dot(offset, launch.surface.face_normal) <= 0)
-            continue;
-        const float distance_m = length(offset);
-        const Vec3 direction = offset / distance_m;
-        const Scatterer::Value here = launch.surface.reflect_from(direction, launch.lobe);
-        const Scatterer::Value there =
-            lit.surface.scatterer().evaluate({lit.surface.normal, -direction}, lit.arrival.to_light);
-        const float sr_per_m2 = -dot(direction, lit.surface.face_normal) / square(distance_m);
-        const float irradiance = launch_scale(launch, draws.paths) * here.reflectance.of(launch_color(launch)) *
-                                 there.reflectance.of(lit.surface.infrared) * lit.arrival.irradiance * sr_per_m2 /
-                                 (lit.density + here.density * sr_per_m2 / stage_.sources.size());
-        if (!(irradiance > 0)) continue;
-        total += irradiance;
-        in_doubt_.push_back(deposit(launch, launch.index * distance_m + lit.arrival.path_m, irradiance, 1,
-                                    draws.is_second_half(sample)));
-        shadow_rays_.push_back(segment(launch.surface.lifted(), lit.surface.lifted()));
-    }
+/// The balance heuristic gives a path's next direction and its lit point each the light that it samples more densely,
+/// so bright spots near the emitter come from here, and surfaces nearby from the paths.
+void Gatherer::connect(const Path& path, const SurfacePoint& surface, float color, const Draws& draws) {
+    const LitPoints::Point& lit = stage_.lit_points[draws.first_lit_point + path.sample];
+    if (!lit.surface) return;
+    const Vec3 offset = lit.surface.position - surface.position;
+    if (dot(offset, lit.surface.face_normal) >= -lit.surface.margin_m || dot(offset, surface.face_normal) <= 0) return;
+    const float distance_m = length(offset);
+    const Vec3 direction = offset / distance_m;
+    const Scatterer::Value here = surface.reflect_from(direction, path.lobes);
+    const Scatterer::Value there =
+        lit.surface.scatterer().evaluate({lit.surface.normal, -direction}, lit.arrival.to_light);
+    const float sr_per_m2 = -dot(direction, lit.surface.face_normal) / square(distance_m);
+    const float irradiance = path.weight() * here.reflectance.of(color) * there.reflectance.of(lit.surface.infrared) *
+                             lit.arrival.irradiance * sr_per_m2 /
+                             (lit.density + here.density * sr_per_m2 / stage_.sources.size());
+    if (!(irradiance > 0)) return;
+    const float path_m = path.flight.optical_m + path.flight.index * distance_m + lit.arrival.path_m;
+    connections_.push_back(
+        {deposit(*path.launch, path_m, irradiance, path.flight.bounces + 1, draws.is_second_half(path.sample)),
+         segment(surface.lifted(), lit.surface.lifted())});
+}
 
-    // Faint connections are not each worth a ray: they pool their light, and one in every so much of it is traced.
+/// Faint connections are not each worth a ray: they pool their light, and one in every so much of it is traced.
+void Gatherer::choose_connections(Draws& draws) {
+    float total = 0;
+    for (const Connection& connection : connections_) total += connection.deposit.irradiance;
     const float worth_a_ray = pooled_connections * total / draws.points.width();
     float pooled = draws.random.uniform() * worth_a_ray;
-    size_t kept = first_candidate;
-    for (size_t index = first_candidate; index < in_doubt_.size(); ++index) {
-        Deposit candidate = in_doubt_[index];
+    for (auto [candidate, ray] : connections_) {
         if (candidate.irradiance < worth_a_ray) {
             pooled += std::exchange(candidate.irradiance, worth_a_ray);
             if (pooled < worth_a_ray) continue;
             pooled -= worth_a_ray;
         }
-        shadow_rays_[kept] = shadow_rays_[index];
-        in_doubt_[kept++] = candidate;
+        in_doubt_.push_back(candidate);
+        shadow_rays_.push_back(ray);
     }
-    in_doubt_.resize(kept);
-    shadow_rays_.resize(kept);
+    connections_.clear();
 }
 
 void Gatherer::reach_surfaces(Draws& draws) {
@@ -258,7 +263,7 @@ void Gatherer::light(const Path& path, const SurfacePoint& point, Draws& draws) 
     }
 }
 
-std::optional<Ray> Gatherer::scatter(Path& path, const SurfacePoint& point, Draws& draws) const {
+std::optional<Ray> Gatherer::scatter(Path& path, const SurfacePoint& point, Draws& draws) {
     const RenderLimits& limits = stage_.scene.limits;
     Flight& flight = path.flight;
     if (path.launch->bounces + flight.bounces >= limits.max_bounces) return std::nullopt;
@@ -271,10 +276,12 @@ std::optional<Ray> Gatherer::scatter(Path& path, const SurfacePoint& point, Draw
         flight.index = branch.index;
         direction = branch.travel;
     } else {
+        connect(path, point, point.infrared, draws);
         const Scatterer::Sample sample =
             point.scatterer().sample(point.incidence(), draws.spin(path.sample, ++path.scatterings), path.lobes);
         flight.share *= dot(sample.to_light, point.face_normal) > 0 ? sample.weight.of(point.infrared) : 0;
         direction = sample.to_light;
+        path.density = sample.density;
     }
     // One stratified number decides a path's whole length: it lives while that is under its throughput. Paths that
     // are already too late go on, thinned, only to tell how much light was lost.

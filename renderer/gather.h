@@ -30,8 +30,8 @@ struct Deposit {
 };
 
 /// Traces the indirect light that reaches given points: a path tracer with next-event estimation and Russian roulette,
-/// which also connects each launch to points lit by the emitters and weighs the two ways against each other.
-/// Paths advance together, a batch at a time, so that rays go to Embree in packets. One for each thread.
+/// which also connects each rough surface on a path to points lit by the emitters and weighs the two ways against each
+/// other. Paths advance together, a batch at a time, so that rays go to Embree in packets. One for each thread.
 class Gatherer {
 public:
     /// With `cells`, paths end where they can take their later light from one.
@@ -48,12 +48,17 @@ private:
         Flight flight;       ///< its share is the throughput before roulette
         float scale;         ///< turns radiance into the launch's deposit
         float survival = 1;  ///< the chance of having come this far
-        float density;       ///< of the first direction, while the path has met nothing else; then 0
+        float density = 0;   ///< of its last direction; 0 after a mirror or glass
         int sample;          ///< the column of its Sobol numbers
         int scatterings = 0;
         Lobes lobes = Lobes::both;  ///< of the surface that it has reached, those whose light is still to find
 
         float weight() const { return scale * flight.share / survival; }
+    };
+    /// Light from a lit point, if nothing blocks the ray.
+    struct Connection {
+        Deposit deposit;
+        Ray ray;
     };
     /// The numbers of one batch.
     struct Draws {
@@ -61,23 +66,26 @@ private:
         std::array<Image<float>, 2> turns;
         Random random;
         int first, paths;
+        size_t first_lit_point;
 
         Spin spin(int sample, int scatterings);
         bool is_second_half(int sample) const { return 2 * (first + sample) >= paths; }
     };
 
     void start_paths(std::span<const Launch> launches, size_t first_launch, Draws& draws);
-    void connect_lit_points(std::span<const Launch> launches, size_t first_launch, size_t first_point, Draws& draws);
+    void connect(const Path& path, const SurfacePoint& surface, float color, const Draws& draws);
+    void choose_connections(Draws& draws);
     void reach_surfaces(Draws& draws);
     void light(const Path& path, const SurfacePoint& point, Draws& draws);
     void take_from_cells(Draws& draws);
-    std::optional<Ray> scatter(Path& path, const SurfacePoint& point, Draws& draws) const;
+    std::optional<Ray> scatter(Path& path, const SurfacePoint& point, Draws& draws);
     void settle_shadows();
     Deposit deposit(const Launch& launch, float path_m, float irradiance, int bounces, bool is_second_half) const;
 
     const Stage& stage_;
     const IrradianceCells* cells_;
     std::vector<Path> paths_;
+    std::vector<Connection> connections_;
     std::vector<Ray> rays_, shadow_rays_, sight_lines_;
     std::vector<SurfacePoint> hits_;
     std::vector<Deposit> deposits_, in_doubt_;
