@@ -38,4 +38,4 @@ target_compile_definitions(echolux_core PUBLIC ECHOLUX_VERSION="${PROJECT_VERSIO
     $<$<VERSION_GREATER_EQUAL:${fmt_VERSION},12>:FMT_DEPRECATED_HEAVY_CORE>
     # Newer versions of HDF5 change the arguments of some calls, unless asked not to.
     PRIVATE H5_USE_110_API)
-target_link_libraries(echolux_core PUBLIC fmt::fmt hwy::hwy PRIVATE echolux_stb HDF5::HDF5 TBB::tbb PkgConfig::deflate yaml-cpp::yaml-cpp)
+target_link_libraries(echolux_core PUBLIC fmt::fmt hwy::hwy PRIVATE echolux_stb HDF5::HDF5 TBB::tbb PkgConfig::deflate PkgConfig::isal yaml-cpp::yaml-cpp)

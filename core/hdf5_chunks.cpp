@@ -1,9 +1,11 @@
 #include "core/hdf5_chunks.h"
 
+#include <isa-l/igzip_lib.h>
 #include <libdeflate.h>
 
 #include <cstring>
 #include <memory>
+#include <stdexcept>
 
 namespace echolux {
 namespace {
@@ -98,12 +100,23 @@ std::vector<std::byte> pack_chunk(std::span<const std::byte> values, size_t chun
             for (size_t byte = 0; byte < size; ++byte) target[byte * stride + i] = source[i * size + byte];
         }
     });
-    // Level 1: measured data is mostly noise, and higher levels take several times as long to save a few percent.
-    const std::unique_ptr<libdeflate_compressor, decltype(&libdeflate_free_compressor)> compressor(
-        libdeflate_alloc_compressor(1), libdeflate_free_compressor);
-    std::vector<std::byte> packed(libdeflate_zlib_compress_bound(compressor.get(), chunk_bytes));
-    packed.resize(
-        libdeflate_zlib_compress(compressor.get(), shuffled.data(), chunk_bytes, packed.data(), packed.size()));
+    // ISA-L packs five times as fast as libdeflate, which unpacks faster. Higher levels save under one percent. Its
+    // output can depend on what its memory held before, so that starts as zeros.
+    const auto stream = std::make_unique<isal_zstream>();
+    std::vector<uint8_t> scratch(ISAL_DEF_LVL1_DEFAULT);
+    std::vector<std::byte> packed(chunk_bytes + chunk_bytes / 1024 + 64);  // what cannot shrink is stored as it is
+    isal_deflate_stateless_init(stream.get());
+    stream->gzip_flag = IGZIP_ZLIB;
+    stream->level = 1;
+    stream->level_buf = scratch.data();
+    stream->level_buf_size = scratch.size();
+    stream->next_in = reinterpret_cast<uint8_t*>(shuffled.data());
+    stream->avail_in = chunk_bytes;
+    stream->next_out = reinterpret_cast<uint8_t*>(packed.data());
+    stream->avail_out = packed.size();
+    stream->end_of_stream = 1;
+    if (isal_deflate_stateless(stream.get()) != COMP_OK) throw std::logic_error("a chunk could not be packed");
+    packed.resize(stream->total_out);
     return packed;
 }
 
