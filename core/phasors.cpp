@@ -1,6 +1,7 @@
 #include "core/phasors.h"
 
 #include "core/constants.h"
+#include "core/histogram.h"
 #include "core/parallel.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -74,13 +75,12 @@ void reduce_histogram(const Probes& probes, size_t h, const WaveBlock* waves, in
 }
 
 std::vector<ProbePhasors> reduce_probes(const Probes& probes, const Wavenumbers& wavenumbers) {
-    int lowest_bin = 0, end_bin = 0;
+    int lowest_bin = 0, end = 0;
     for (size_t h = 0; h < probes.scale.size(); ++h) {
         lowest_bin = std::min(lowest_bin, probes.first_bin[h]);
-        end_bin = std::max<int>(end_bin, probes.first_bin[h] + static_cast<int>(probes.codes(h).size()));
+        end = std::max(end, end_bin(probes, h));
     }
-    const std::vector<WaveBlock> waves =
-        tabulate_waves(wavenumbers, probes.bin_width_m, lowest_bin, end_bin - lowest_bin);
+    const std::vector<WaveBlock> waves = tabulate_waves(wavenumbers, probes.bin_width_m, lowest_bin, end - lowest_bin);
     std::vector<ProbePhasors> phasors(probes.size());
     parallel_for(probes.size(), [&](size_t probe) {
         for (const size_t h : {2 * probe, 2 * probe + 1}) {
@@ -111,14 +111,34 @@ Image<float> phasors_of_returns(const Returns& returns, size_t begin, size_t cou
     return units;
 }
 
-HWY_INLINE void blend_probes(const Links& links, size_t r, const ProbePhasors* probes, ProbePhasors& blend) {
+/// Each return's blend of probes. Links go eight at a time, the spare ones with no weight: a loop over the true
+/// number would be mispredicted for most returns.
+void blend_probes(const Links& links, size_t begin, size_t count, const ProbePhasors* probes, ProbePhasors* blends) {
+    constexpr size_t at_once = 8;
+    const size_t first = links.first[begin], total = links.first[begin + count] - first;
+    std::vector<uint32_t> probe(links.probe.data() + first, links.probe.data() + first + total);
+    std::vector<float> weight(links.weight.data() + first, links.weight.data() + first + total);
+    probe.resize(total + at_once);
+    weight.resize(total + at_once);
+    const hn::CappedTag<float, at_once> few;
     const hn::CappedTag<float, 2 * group_values> d;
-    for (size_t lane = 0; lane < 2 * group_values; lane += hn::Lanes(d)) {
-        auto sum = hn::Zero(d);
-        for (size_t link = links.first[r]; link < links.first[r + 1]; ++link) {
-            sum += hn::Set(d, links.weight[link]) * hn::Load(d, probes[links.probe[link]].values + lane);
+    for (size_t r = 0; r < count; ++r) {
+        const size_t end = links.first[begin + r + 1] - first;
+        for (size_t lane = 0; lane < 2 * group_values; lane += hn::Lanes(d)) {
+            auto sum = hn::Zero(d);
+            size_t link = links.first[begin + r] - first;
+            do {
+                alignas(32) float own[at_once];
+                for (size_t k = 0; k < at_once; k += hn::Lanes(few)) {
+                    const auto is_own = hn::FirstN(few, std::min(at_once, end - std::min(end, link + k)));
+                    hn::Store(hn::IfThenElseZero(is_own, hn::LoadU(few, &weight[link + k])), few, own + k);
+                }
+                HWY_UNROLL(8)
+                for (size_t k = 0; k < at_once; ++k)
+                    sum += hn::Set(d, own[k]) * hn::Load(d, probes[probe[link + k]].values + lane);
+            } while ((link += at_once) < end);
+            hn::Store(sum, d, blends[r].values + lane);
         }
-        hn::Store(sum, d, blend.values + lane);
     }
 }
 
@@ -167,18 +187,26 @@ void write_planes(const Image<float>& pixels, std::span<float* const> planes, si
 }
 
 void reduce_light(const Light& light, std::span<const double> frequencies_hz, std::span<const PhasorSum> sums) {
+    const bool has_indirect =
+        light.probes.size() > 0 && std::ranges::any_of(sums, [](const PhasorSum& sum) {
+            return sum.layer_weights[two_bounce_layer] != 0 || sum.layer_weights[later_layer] != 0;
+        });
     for (size_t start = 0; start < frequencies_hz.size(); start += group_size) {
         Wavenumbers wavenumbers{};
         for (size_t f = start; f < std::min(start + group_size, frequencies_hz.size()); ++f) {
             wavenumbers[f - start] = wavenumber_rad_m(frequencies_hz[f]);
         }
-        const std::vector<ProbePhasors> probes = reduce_probes(light.probes, wavenumbers);
+        const auto probes = has_indirect ? reduce_probes(light.probes, wavenumbers) : std::vector<ProbePhasors>();
         parallel_for(light.height, [&](size_t y) {
             const uint32_t* first = &light.returns.first[y * light.width];
             const size_t count = first[light.width] - first[0];
             const Image<float> units = phasors_of_returns(light.returns, first[0], count, wavenumbers);
             const auto blends = std::make_unique_for_overwrite<ProbePhasors[]>(count);
-            for (size_t r = 0; r < count; ++r) blend_probes(light.links, first[0] + r, probes.data(), blends[r]);
+            if (has_indirect) {
+                blend_probes(light.links, first[0], count, probes.data(), blends.get());
+            } else {
+                std::fill_n(blends.get(), count, ProbePhasors{});
+            }
             auto pixels = Image<float>::unset((light.width + lanes) * group_size, 2);
             for (const PhasorSum& sum : sums) {
                 sum_returns(light, first, units, blends.get(), sum.layer_weights, pixels);

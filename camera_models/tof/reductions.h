@@ -13,7 +13,7 @@ struct SignalSum {
     Signal* signal;
 };
 
-/// Fills all planes but the first two.
+/// Fills all planes but the ambient one.
 void reduce_with_tables(const Coding& coding, const Light& light, std::span<const SignalSum> sums);
 
 /// Fills every plane.

@@ -11,7 +11,7 @@
 namespace echolux {
 namespace {
 
-void reduce_pixels(const Coding& coding, const Light& light, std::span<const SignalSum> sums) {
+void reduce_to_waves(const Coding& coding, const Light& light, std::span<const SignalSum> sums) {
     std::vector<double> frequencies_hz{0};
     frequencies_hz.insert(frequencies_hz.end(), coding.wave_frequencies_hz.begin(), coding.wave_frequencies_hz.end());
     std::vector<PhasorSum> phasor_sums;
@@ -22,8 +22,9 @@ void reduce_pixels(const Coding& coding, const Light& light, std::span<const Sig
         phasor_sums.push_back({weights, std::move(planes)});
     }
     reduce_to_phasors(light, frequencies_hz, phasor_sums);
-    if (coding.is_sharp()) reduce_with_tables(coding, light, sums);
+}
 
+void sum_ambient_response(const Light& light, std::span<const SignalSum> sums) {
     parallel_for(light.height, [&](size_t y) {
         const uint32_t* first = &light.returns.first[y * light.width];
         std::vector<double> running(first[light.width] - first[0] + 1);  // which spares each pixel a loop
@@ -41,7 +42,8 @@ void reduce(const Camera& camera, const Light& light, const Lens& light_lens, st
     const Lens lens = signal_lens(camera, light_lens);
     for (const SignalSum& sum : sums) *sum.signal = Signal::unset(lens.width, lens.height, signal_planes(camera));
     if (camera.spad) return reduce_to_zones(*camera.spad, lens, light, light_lens, sums);
-    reduce_pixels(camera.coding, light, sums);
+    (camera.coding.is_sharp() ? reduce_with_tables : reduce_to_waves)(camera.coding, light, sums);
+    sum_ambient_response(light, sums);
     if (camera.aperture_m == 0) return;
     for (const SignalSum& sum : sums) defocus(camera, light, light_lens, *sum.signal);
 }
