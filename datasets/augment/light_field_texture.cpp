@@ -43,8 +43,8 @@ Image<float> LightFieldTexture::albedo_scale(int plane, Vec2 step) const {
     return paint({rays, labels, pixel_width_px / lens.fx_px}, {}, wardrobe_.coats);
 }
 
-void LightFieldTexture::apply(int plane, Vec2 step, std::span<Vec3> pixels) const {
-    const Image<float> scale = albedo_scale(plane, step);
+Image<float> LightFieldTexture::apply(int plane, Vec2 step, std::span<Vec3> pixels) const {
+    Image<float> scale = albedo_scale(plane, step);
     const Image<uint32_t> objects = framing_.apply(field_.object.plane(plane));
     const auto shares = framing_.apply(field_.base_share.plane(plane));
     // A pixel on an outline has light from the objects beside it too. Their share keeps the outline's exact place.
@@ -67,6 +67,7 @@ void LightFieldTexture::apply(int plane, Vec2 step, std::span<Vec3> pixels) cons
             pixel = pixel * std::max(0.0F, 1 + change / 255);
         }
     }
+    return scale;
 }
 
 }  // namespace echolux

@@ -13,12 +13,13 @@ public:
     LightFieldTexture(const LightField& field, const Framing& framing, const Truth& truth,
                       const TextureOptions& options, RandomKey key);
 
-    /// The factor on the albedo at each pixel's centre, in the framed view at `step`, which is the field's `plane`.
-    Image<float> albedo_scale(int plane, Vec2 step) const;
-    /// Repaints that view's framed pixels.
-    void apply(int plane, Vec2 step, std::span<Vec3> pixels) const;
+    /// Repaints the framed pixels of the view at `step`, which is the field's `plane`. Returns the factor on the albedo
+    /// at each pixel's centre.
+    Image<float> apply(int plane, Vec2 step, std::span<Vec3> pixels) const;
 
 private:
+    Image<float> albedo_scale(int plane, Vec2 step) const;
+
     const LightField& field_;
     const Framing& framing_;
     const Truth& truth_;

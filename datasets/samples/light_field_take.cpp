@@ -46,10 +46,9 @@ LightFieldTake::LightFieldTake(const Sampler& sampler, const SampleViews& views,
         if (field_.z_m.empty())
             reject("texture needs the depth of every view, which pictures lack; use an augmentation without it");
         texture_.emplace(field_, framing(), truth_, *options, key().with("texture"));
-        const int centre = plane_of(grid_.centre());
-        std::ranges::transform(truth_.labels.albedo.values(), texture_->albedo_scale(centre, {}).values(),
-                               truth_.labels.albedo.row(0), std::multiplies());
-        texture_->apply(centre, {}, truth_.rgb.values());
+        const Image<float> scale = texture_->apply(plane_of(grid_.centre()), {}, truth_.rgb.values());
+        std::ranges::transform(truth_.labels.albedo.values(), scale.values(), truth_.labels.albedo.row(0),
+                               std::multiplies());
     }
     recolour(recolouring(), truth_.rgb.values());
 }

@@ -81,7 +81,7 @@ public:
     }
 
     /// Fills one plane of each of the field's images.
-    void render(int view, LightField& field) const {
+    void render(int view, LightField& field, Progress& progress) const {
         const Lens& lens = rig_.lens;
         const Image<uint32_t> objects = label(view, field);
         const Image<Catch> film = splat(rig_, shading_, view, objects);
@@ -96,6 +96,7 @@ public:
                 field.views.rgb.at(x, y, view) = pixel.radiance / pixel.weight;
                 field.base_share.at(x, y, view) = {share(pixel.base_luminance.x), share(pixel.base_luminance.y)};
             }
+            progress.advance();
         });
     }
 
@@ -158,11 +159,11 @@ LightField render_views(const Scenery& scenery, const ViewGrid& grid, double pat
                      .normal = {lens.width, lens.height, grid.count()},
                      .object = {lens.width, lens.height, grid.count()},
                      .base_share = {lens.width, lens.height, grid.count()}};
-    Progress progress(listener, "views", grid.count());
-    parallel_for(grid.count(), [&](int view) {
-        renderer.render(view, field);
-        progress.advance();
-    });
+    Progress progress(listener, "views", static_cast<size_t>(grid.count()) * lens.height);
+    // A view that shares nothing fills the cores by itself, and a cancelled render would wait for any other under way.
+    const int at_once = options.unbiased ? 1 : grid.count();
+    for (int first = 0; first < grid.count(); first += at_once)
+        parallel_for(at_once, [&](int slot) { renderer.render(first + slot, field, progress); });
     return field;
 }
 
