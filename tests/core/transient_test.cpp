@@ -93,6 +93,48 @@ TEST(Histogram, KeepsEnergyAndMeanPathAndStartsAtTheDirectReturn) {
     EXPECT_EQ(std::ranges::find_if(bins, [](float value) { return value > 0; }) - bins.begin(), int(path_m / 0.01));
 }
 
+TEST(Histogram, FollowsTheExponentialInAnyBinsOnEverySimdTarget) {
+    const Light light = echoing_transient().light;
+    const auto echoed_by = [&](double path_m) {  // the two layers, of which the second starts a metre later
+        const auto share = [](double excess_m) { return 1 - std::exp(-echo_rate_per_m * std::max(0.0, excess_m)); };
+        const double excess_m = path_m - light.returns.path_m[2];
+        return light.returns.response[2] * (share(excess_m) + share(excess_m - 1));
+    };
+    for_each_simd_target([&] {
+        Random random(RandomKey(5));
+        for (int trial = 0; trial < 200; ++trial) {
+            const Binning binning{std::exp(random.uniform(-6, 1)), random.uniform(-2, 15)};
+            std::vector<float> bins(1 + random.below(300));
+            add_histogram(light, 2, binning, bins, {0, 1, 1});
+            double sum = echoed_by(binning.start_m);
+            for (size_t bin = 0; bin < bins.size(); ++bin) {
+                ASSERT_GE(bins[bin], 0);
+                // A quarter of a stored bin's light may lie on the wrong side of an edge, where an echo begins.
+                ASSERT_NEAR(sum += bins[bin], echoed_by(binning.start_m + (bin + 1) * binning.width_m), 2e-3);
+            }
+        }
+    });
+}
+
+TEST(Phasors, BlendAnyNumberOfLinks) {
+    const Light single = echoing_transient().light;
+    Light blended = single;  // its probes are all alike, so a blend of them changes nothing
+    blended.links = {};
+    for (uint32_t r = 0; r < single.returns.size(); ++r) {
+        for (uint32_t probe = 0; probe <= r; ++probe) {
+            blended.links.probe.push_back(probe);
+            blended.links.weight.push_back(probe == r ? Links::whole - 10 * r : 10);
+        }
+        blended.links.first.push_back(blended.links.probe.size());
+    }
+    for_each_simd_target([&] {
+        const LayerPhasors expected = reduce_to_phasors(single, std::array{80e6});
+        const LayerPhasors found = reduce_to_phasors(blended, std::array{80e6});
+        for (size_t index = 0; index < found[later_layer].values().size(); ++index)
+            EXPECT_NEAR(found[later_layer][index], expected[later_layer][index], 1e-6);
+    });
+}
+
 TEST(Transient, TooFastACameraIsRefusedWithTheSettingThatWorks) {
     Transient transient = echoing_transient();
     transient.require_bandwidth(1063e6);
