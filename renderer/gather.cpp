@@ -123,7 +123,7 @@ void Gatherer::start_paths(std::span<const Launch> launches, size_t first_launch
     // In the lit points' own order, which keeps the choice among their connections stratified.
     for (int sample = 0; sample < draws.points.width(); ++sample) {
         const Path path = start(sample);
-        connect(path, path.launch->surface, launch_color(*path.launch), draws);
+        connect(path, path.launch->surface, launch_color(*path.launch), sample, draws);
     }
     for (const int sample : bundle(draws.points)) {
         Path path = start(sample);
@@ -141,8 +141,8 @@ void Gatherer::start_paths(std::span<const Launch> launches, size_t first_launch
 
 /// The balance heuristic gives a path's next direction and its lit point each the light that it samples more densely,
 /// so bright spots near the emitter come from here, and surfaces nearby from the paths.
-void Gatherer::connect(const Path& path, const SurfacePoint& surface, float color, const Draws& draws) {
-    const LitPoints::Point& lit = stage_.lit_points[draws.first_lit_point + path.sample];
+void Gatherer::connect(const Path& path, const SurfacePoint& surface, float color, int lit_point, const Draws& draws) {
+    const LitPoints::Point& lit = stage_.lit_points[draws.first_lit_point + lit_point];
     if (!lit.surface) return;
     const Vec3 offset = lit.surface.position - surface.position;
     if (dot(offset, lit.surface.face_normal) >= -lit.surface.margin_m || dot(offset, surface.face_normal) <= 0) return;
@@ -276,7 +276,8 @@ std::optional<Ray> Gatherer::scatter(Path& path, const SurfacePoint& point, Draw
         flight.index = branch.index;
         direction = branch.travel;
     } else {
-        connect(path, point, point.infrared, draws);
+        // Not the path's own lit point: two Sobol sequences, paired in order, would tie it to the first direction.
+        connect(path, point, point.infrared, draws.random.below(draws.points.width()), draws);
         const Scatterer::Sample sample =
             point.scatterer().sample(point.incidence(), draws.spin(path.sample, ++path.scatterings), path.lobes);
         flight.share *= dot(sample.to_light, point.face_normal) > 0 ? sample.weight.of(point.infrared) : 0;

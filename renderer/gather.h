@@ -73,7 +73,7 @@ private:
     };
 
     void start_paths(std::span<const Launch> launches, size_t first_launch, Draws& draws);
-    void connect(const Path& path, const SurfacePoint& surface, float color, const Draws& draws);
+    void connect(const Path& path, const SurfacePoint& surface, float color, int lit_point, const Draws& draws);
     void choose_connections(Draws& draws);
     void reach_surfaces(Draws& draws);
     void light(const Path& path, const SurfacePoint& point, Draws& draws);

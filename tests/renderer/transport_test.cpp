@@ -130,8 +130,10 @@ TEST(Transport, InsideOfASphereMatchesItsAllBouncePhasor) {
 
 TEST(Transport, LimitsCutTheLightAndTheLossIsReported) {
     const auto total = [](const Transient& transient) {
-        return total_phasor(reduce_to_phasors(transient.light, std::array{0.0}), 0, 3, 3).real() /
-               Furnace::direct(0).real();
+        const LayerPhasors layers = reduce_to_phasors(transient.light, std::array{0.0});
+        Mean pixels;  // one pixel's noise is as large as the tolerance
+        for (int pixel = 0; pixel < 36; ++pixel) pixels.add(total_phasor(layers, 0, pixel % 6, pixel / 6).real());
+        return pixels.value() / Furnace::direct(0).real();
     };
     const RenderOptions options{.paths_per_pixel = 4096, .unbiased = true};
     EXPECT_NEAR(total(render(Furnace::scene("render: {max_bounces: 3}"), options)), 1 + 0.6 + 0.36, 0.01);
