@@ -100,14 +100,14 @@ std::vector<std::byte> pack_chunk(std::span<const std::byte> values, size_t chun
             for (size_t byte = 0; byte < size; ++byte) target[byte * stride + i] = source[i * size + byte];
         }
     });
-    // ISA-L packs five times as fast as libdeflate, which unpacks faster. Higher levels save under one percent. Its
-    // output can depend on what its memory held before, so that starts as zeros.
+    // ISA-L packs over twice as fast as libdeflate, which unpacks faster. Equal chunks must give equal bytes: its
+    // memory starts as zeros, and its quicker levels are of no use, since their output depends on the stream's address.
     const auto stream = std::make_unique<isal_zstream>();
-    std::vector<uint8_t> scratch(ISAL_DEF_LVL1_DEFAULT);
+    std::vector<uint8_t> scratch(ISAL_DEF_LVL3_DEFAULT);
     std::vector<std::byte> packed(chunk_bytes + chunk_bytes / 1024 + 64);  // what cannot shrink is stored as it is
     isal_deflate_stateless_init(stream.get());
     stream->gzip_flag = IGZIP_ZLIB;
-    stream->level = 1;
+    stream->level = 3;
     stream->level_buf = scratch.data();
     stream->level_buf_size = scratch.size();
     stream->next_in = reinterpret_cast<uint8_t*>(shuffled.data());

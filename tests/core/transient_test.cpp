@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "core/hdf5_chunks.h"
 #include "core/histogram.h"
 #include "core/phasors.h"
 #include "core/random.h"
@@ -149,6 +150,19 @@ TEST(Transient, SlicesBlendInsideTheirSpanAndRefuseOutsideIt) {
     EXPECT_EQ(transient.slices_at(0.002).size(), 1);
     EXPECT_FLOAT_EQ(transient.slices_at(0.001)[1].weight, 0.75F);
     EXPECT_TRUE(is_rejected([&] { transient.slices_at(0.003); }, "from -0.002 to 0.002 s"));
+}
+
+TEST(Chunks, PackToTheSameBytesWhereverTheMemoryLies) {
+    Random random(RandomKey(1));
+    std::vector<std::vector<char>> clutter;
+    for (int trial = 0; trial < 40; ++trial) {
+        std::vector<std::byte> values(1 + random.below(80));  // short repeats, on which a packer's hashes collide
+        for (size_t at = 0, period = 1 + random.below(5); at < values.size(); ++at)
+            values[at] = at < period || random.below(9) == 0 ? std::byte(random.below(256)) : values[at - period];
+        const std::vector<std::byte> first = pack_chunk(values, values.size(), 1);
+        for (clutter.clear(); clutter.size() < 50; clutter.emplace_back(70'000))
+            ASSERT_EQ(pack_chunk(values, values.size(), 1), first);
+    }
 }
 
 TEST(TransientFile, RoundTripsExactlyAndToTheSameBytes) {
