@@ -204,7 +204,10 @@ private:
     }
 
     void set_in_motion(Item& item, bool flies) {
-        if (flies) item.tumble_rad = dice_.direction() * std::sqrt(dice_.between(0.1, square(pi)));
+        if (flies) {
+            const double angle_rad = std::sqrt(dice_.between(0.1, square(pi)));
+            item.tumble_rad = dice_.direction() * angle_rad;
+        }
         if (!moving_for_s_ || (!flies && item.kind->name != "person")) return;
         const double speed_m_s = std::min(dice_.between(0.5, flies ? 3 : 1.6), longest_trip_m / *moving_for_s_);
         const double trip_m = speed_m_s * *moving_for_s_;
