@@ -10,6 +10,7 @@
 #include <nanobind/stl/tuple.h>
 #include <nanobind/stl/vector.h>
 
+#include "camera_models/camera.h"
 #include "core/config.h"
 #include "core/progress.h"
 #include "core/transient.h"
@@ -30,9 +31,17 @@ struct HeldTransient {
     std::shared_ptr<Cache> views = std::make_shared<Cache>(view_cache_bytes);
 };
 
-/// As `echolux._settings.source_of` makes it: a name or settings as text, which of the two, and the folder that
+/// As `echolux._arguments.source_of` makes it: a name or settings as text, which of the two, and the folder that
 /// paths are relative to.
 using SettingsSource = std::tuple<std::string, bool, std::filesystem::path>;
+
+/// A sample's fields `lens` and `emitter`.
+using LensNumbers = std::array<double, 11>;
+using EmitterNumbers = std::array<double, 4>;
+
+/// What a decoder works with: the lens and emitter that a sample recorded, or else the camera's own.
+std::pair<Lens, Emitter> optics_of(const Camera& camera, const std::optional<LensNumbers>& lens,
+                                   const std::optional<EmitterNumbers>& emitter);
 
 template <typename T, size_t Axes>
 using Input = nb::ndarray<const T, nb::ndim<Axes>, nb::c_contig, nb::device::cpu>;

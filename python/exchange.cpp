@@ -5,8 +5,6 @@
 namespace echolux {
 namespace {
 
-using LensNumbers = std::array<double, 11>;
-
 HeldTransient from_dense(const LensNumbers& numbers, const Input<float, 3>& energy, double bin_width_m,
                          double first_bin_m, const Input<float, 2>& range_m) {
     const Lens lens = Lens::from_numbers(numbers);

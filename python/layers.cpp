@@ -7,7 +7,6 @@
 #include "camera_models/tof/pixels.h"
 #include "camera_models/tof/shot.h"
 #include "core/error.h"
-#include "datasets/dataset_reader.h"
 #include "datasets/samples/sampler.h"
 #include "python/bindings.h"
 
@@ -21,17 +20,15 @@ const Camera& itof_camera(const Sampler& sampler) {
     return sampler.camera();
 }
 
-nb::dict decoder_constants(const Sampler& sampler, const std::optional<std::array<double, 11>>& recorded_lens,
-                           const std::optional<std::array<double, 4>>& recorded_emitter) {
+nb::dict decoder_constants(const Sampler& sampler, const std::optional<LensNumbers>& recorded_lens,
+                           const std::optional<EmitterNumbers>& recorded_emitter) {
     const Camera& camera = itof_camera(sampler);
-    const std::optional<Lens> lens = recorded_lens ? Lens::from_numbers(*recorded_lens) : camera.lens;
-    if (!lens) reject("the camera has no lens, so pass the sample's `lens` field");
-    require_maps_fit(camera, *lens);
-    const Emitter emitter = recorded_emitter ? emitter_from(*recorded_emitter) : camera.emitter.value_or(Emitter{});
-    Image<float> geometry(lens->width, lens->height, 3);
-    for (int y = 0; y < lens->height; ++y) {
-        for (int x = 0; x < lens->width; ++x) {
-            const Vec3d ray = lens->ray(x, y);
+    const auto [lens, emitter] = optics_of(camera, recorded_lens, recorded_emitter);
+    require_maps_fit(camera, lens);
+    Image<float> geometry(lens.width, lens.height, 3);
+    for (int y = 0; y < lens.height; ++y) {
+        for (int x = 0; x < lens.width; ++x) {
+            const Vec3d ray = lens.ray(x, y);
             geometry.row(y, 0)[x] = ray.z;
             geometry.row(y, 1)[x] = dot(ray, emitter.offset_m);
             geometry.row(y, 2)[x] = camera.delay_map_m.empty() ? 0 : camera.delay_map_m.at(x, y);

@@ -47,15 +47,13 @@ nb::dict capture(const Sampler& sampler, const HeldTransient& held, uint64_t see
 
 using RawImages = nb::ndarray<nb::ro, nb::ndim<3>, nb::c_contig, nb::device::cpu>;
 
-nb::object decode(const Sampler& sampler, const RawImages& raw,
-                  const std::optional<std::array<double, 11>>& recorded_lens,
-                  const std::optional<std::array<double, 4>>& recorded_emitter) {
+nb::object decode(const Sampler& sampler, const RawImages& raw, const std::optional<LensNumbers>& recorded_lens,
+                  const std::optional<EmitterNumbers>& recorded_emitter) {
     const Camera& camera = sampler.camera();
-    const std::optional<Lens> lens = recorded_lens ? Lens::from_numbers(*recorded_lens) : camera.lens;
-    if (!lens) reject("the camera has no lens, so pass the sample's `lens` field");
-    if (raw.shape(0) != camera.channels.size() || raw.shape(1) != lens->height || raw.shape(2) != lens->width) {
-        reject("expected raw frames of shape ({}, {}, {}), but found ({}, {}, {})", camera.channels.size(),
-               lens->height, lens->width, raw.shape(0), raw.shape(1), raw.shape(2));
+    const auto [lens, emitter] = optics_of(camera, recorded_lens, recorded_emitter);
+    if (raw.shape(0) != camera.channels.size() || raw.shape(1) != lens.height || raw.shape(2) != lens.width) {
+        reject("expected raw frames of shape ({}, {}, {}), but found ({}, {}, {})", camera.channels.size(), lens.height,
+               lens.width, raw.shape(0), raw.shape(1), raw.shape(2));
     }
     RawFrame frame;
     if (raw.dtype() == nb::dtype<int16_t>()) {
@@ -65,9 +63,11 @@ nb::object decode(const Sampler& sampler, const RawImages& raw,
     } else {
         reject("raw frames must be int16 or float32");
     }
-    const Emitter emitter = recorded_emitter ? emitter_from(*recorded_emitter) : camera.emitter.value_or(Emitter{});
-    auto z_m = Image<float>::unset(lens->width, lens->height);
-    without_gil([&] { sampler.decoder(*lens, emitter)->decode(frame, z_m.values()); });
+    auto z_m = Image<float>::unset(lens.width, lens.height);
+    {
+        const nb::gil_scoped_release released;
+        sampler.decoder(lens, emitter)->decode(frame, z_m.values());
+    }
     return to_numpy(Array::of_image(std::move(z_m)));
 }
 
@@ -83,12 +83,6 @@ void bind_sampler(nb::module_& module) {
              })
         .def("capture", capture, "transient"_a, "seed"_a, "epoch"_a, "index"_a, "fields"_a, "foreground"_a.none())
         .def("decode", decode, "raw"_a, "lens"_a.none(), "emitter"_a.none())
-        .def("field_names",
-             [](const Sampler& sampler, const Names& names) {
-                 Names known;
-                 for (const Field* field : sampler.fields(names)) known.emplace_back(field->name);
-                 return known;
-             })
         .def_prop_ro("yaml", [](const Sampler& sampler) { return sampler.camera().yaml; })
         .def_prop_ro("channels", [](const Sampler& sampler) {
             std::vector<std::tuple<double, double, double>> rows;
@@ -121,6 +115,13 @@ void bind_files(nb::module_& module) {
 }
 
 }  // namespace
+
+std::pair<Lens, Emitter> optics_of(const Camera& camera, const std::optional<LensNumbers>& lens,
+                                   const std::optional<EmitterNumbers>& emitter) {
+    const std::optional<Lens> chosen = lens ? Lens::from_numbers(*lens) : camera.lens;
+    if (!chosen) reject("the camera has no lens, so pass the sample's `lens` field");
+    return {*chosen, emitter ? emitter_from(*emitter) : camera.emitter.value_or(Emitter{})};
+}
 
 void bind_samples(nb::module_& module) {
     bind_sampler(module);
