@@ -1,6 +1,7 @@
 """From a recipe to batches."""
 
 import copy
+import hashlib
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
@@ -11,6 +12,7 @@ import yaml
 from torch import Tensor
 
 import echolux
+from echolux import _core
 
 RECIPES = Path(__file__).parent.parent / "recipes"
 
@@ -48,9 +50,14 @@ def shrunk(recipe: Recipe) -> Recipe:
     return recipe
 
 
+def build_name() -> str:
+    """Differs for each build of the simulator, so that data kept under it is never another build's."""
+    return f"echolux-{echolux.__version__}-{hashlib.sha256(Path(_core.__file__).read_bytes()).hexdigest()[:8]}"
+
+
 def generate(recipe: Recipe, folder: Path) -> None:
     """Makes whatever the folder lacks of the recipe. After a change, `generate` itself knows what still holds."""
-    text = f"# Echolux {echolux.__version__}\n{yaml.safe_dump(recipe, sort_keys=False)}"
+    text = yaml.safe_dump(recipe, sort_keys=False)
     begun, finished = folder / "unfinished-recipe.yaml", folder / "recipe.yaml"
     if finished.exists() and finished.read_text() == text:
         return

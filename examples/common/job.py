@@ -62,7 +62,7 @@ class Job:
             settings, recipe, split = data.shrunk(settings) | (tiny or {}), recipe + "-check", "train"
         else:
             settings = data.scaled(settings, self.options.scenes)
-        root: Path = self.options.data / recipe
+        root: Path = self.options.data / data.build_name() / recipe
         data.generate(settings, root)
         folder = root / "transients" / split if transients else root / split
         if not any(folder.glob("*.h5")):

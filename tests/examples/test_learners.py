@@ -98,3 +98,17 @@ def test_a_changed_recipe_changes_the_data(tmp_path):
     assert not torch.equal(raw(seed=1), first)
     assert len(raw(samples_per_view=3)) == 3
     assert torch.equal(raw(), first)
+
+
+def test_another_build_of_the_simulator_does_not_get_this_ones_data(tmp_path, monkeypatch):
+    def folder():
+        job = Job(train.parse(["tof2net", "--check", "--data", str(tmp_path), "--output", str(tmp_path)]))
+        return job.folder("poselstm", "train", tiny=tiny)
+
+    camera = {"extends": "sinusoid", "lens": {"size": [8, 6], "fov_x_deg": 60}}
+    tiny = {"camera": camera, "fields": ["z_m"], "render": {"max_bounces": 1}}
+    first = folder()
+    assert folder() == first
+    (tmp_path / "rebuilt.so").write_bytes(b"other code")
+    monkeypatch.setattr(echolux._core, "__file__", str(tmp_path / "rebuilt.so"))
+    assert folder() != first
