@@ -1,14 +1,18 @@
-"""What `cmake --install` lays down, used from outside the checkout."""
+"""Echolux elsewhere: installed outside the checkout, inside another program's process, and on an old processor."""
 
+import os
+import platform
 import re
 import shutil
 import subprocess
+import sys
 
 import h5py
 import numpy as np
 import pytest
 
 import echolux
+import studio
 
 
 def run(*command, **options):
@@ -48,3 +52,48 @@ def test_a_cpp_program_makes_the_samples_that_python_does(cli, prefix, pytestcon
     with h5py.File(tmp_path / "train.h5") as file:
         assert len(file["raw"]) == 4
         np.testing.assert_array_equal(file["raw"][3], sample["raw"])
+
+
+@pytest.mark.skipif(platform.libc_ver()[0] != "glibc", reason="only glibc's allocator is tuned")
+@pytest.mark.parametrize(("settings", "keeps"), [({}, True), ({"MALLOC_TRIM_THRESHOLD_": "131072"}, False)])
+def test_freed_memory_is_kept_unless_the_environment_says_otherwise(settings, keeps):
+    program = """
+import echolux, resource
+def faults():
+    b"x" * 20_000_000, b"y" * 20_000_000, b"z" * 20_000_000
+    return resource.getrusage(resource.RUSAGE_SELF).ru_minflt
+print(-faults() + faults())
+"""
+    faults = int(run(sys.executable, "-c", program, env=os.environ | settings))
+    assert (faults < 10) == keeps
+
+
+@pytest.mark.skipif(platform.machine() != "x86_64" or not shutil.which("qemu-x86_64"), reason="needs qemu-x86_64")
+@pytest.mark.parametrize(
+    ("preset", "clean", "counts"), [("kinect2", "raw_clean", "raw"), ("lytro-illum", "views_clean", "lenslet_raw")]
+)
+def test_a_processor_without_avx_gives_the_same_samples(cli, tmp_path, preset, clean, counts):
+    settings, augment = {"extends": preset, "lens": {"size": [20, 16], "fov_x_deg": 60}}, "default"
+    if preset == "lytro-illum":
+        settings, augment = settings | {"lenslets": {"sensor_px": "none"}, "views": {"grid": [3, 3]}}, "light-field"
+    camera = ["--camera", studio.save(tmp_path / "camera.yaml", settings)]
+    lit = {"render": {"max_bounces": 1}, "lights": {"environment": 1}}
+    old_cli = "qemu-x86_64", "-cpu", "qemu64", cli.path
+    run(*old_cli, "render", studio.save(tmp_path / "room.yaml", studio.room() | lit), *camera, "-o", tmp_path / "t.h5")
+
+    job = [
+        "simulate",
+        tmp_path / "t.h5",
+        *camera,
+        "--augment",
+        augment,
+        "--samples",
+        "4",
+        "--fields",
+        f"{clean},{counts}",
+    ]
+    run(*old_cli, *job, "-o", tmp_path / "old.h5")
+    cli(*job, "-o", tmp_path / "new.h5")
+    old, new = studio.read(tmp_path / "old.h5"), studio.read(tmp_path / "new.h5")
+    assert np.abs(old[clean] - new[clean]).max() < 1e-5 * np.abs(new[clean]).max()
+    assert np.mean(old[counts] != new[counts]) < 1e-3
