@@ -1,6 +1,9 @@
 #include "scenes/files.h"
 
-#include "core/config.h"
+#include <algorithm>
+#include <vector>
+
+#include "core/text.h"
 
 namespace echolux {
 namespace fs = std::filesystem;

@@ -6,6 +6,8 @@
 namespace echolux {
 namespace {
 
+constexpr size_t max_built_triangles = 10'000'000;
+
 Surface read_sphere(const Config& config) {
     return Sphere{config.vector_or("center_m", {}, coordinate_m), config["radius_m"].number(extent_m)};
 }
@@ -57,6 +59,9 @@ Surface read_slab(const Config& config) {
 }
 
 Surface read_turned(const Config& config) {
+    constexpr size_t max_points = 1000;
+    if (config["outline_m"].items().size() > max_points)
+        config["outline_m"].fail(fmt::format("is limited to {} points", max_points));
     std::vector<Vec2> outline_m;
     for (const Config& point : config["outline_m"].items()) {
         const Vec2 next{static_cast<float>(point.items(2)[0].number({0, extent_m.high})),
@@ -136,6 +141,14 @@ std::optional<Object> read_shape(const Config& config, Assets& assets) {
     return has_shape ? std::optional(object) : std::nullopt;
 }
 
+size_t triangle_count(const Object& object) {
+    size_t count = 0;
+    for (const Part& part : object.parts) {
+        if (const auto* mesh = std::get_if<0>(&part.surface)) count += (*mesh)->triangles.size();
+    }
+    return count;
+}
+
 Object read_object(const Config& config, Assets& assets) {
     const std::optional<Object> shape = read_shape(config, assets);
     Object object = shape.value_or(Object{});
@@ -163,7 +176,12 @@ std::vector<Object> read_objects(const Config& list, Assets& assets) {
     assets.preload(models);
     std::vector<Object> objects;
     objects.reserve(items.size());
-    for (const Config& item : items) objects.push_back(read_object(item, assets));
+    size_t built_triangles = 0;  // models have a limit of their own, and are shared
+    for (const Config& item : items) {
+        const Object& object = objects.emplace_back(read_object(item, assets));
+        if (!item.has("mesh") && (built_triangles += triangle_count(object)) > max_built_triangles)
+            item.fail(fmt::format("a scene's shapes and furniture are limited to {} triangles", max_built_triangles));
+    }
     return objects;
 }
 

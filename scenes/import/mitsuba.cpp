@@ -186,7 +186,7 @@ private:
         for (const Node* emitter : shape.nested("emitter"))
             material.emission = read_mitsuba_color(*emitter, "radiance", 1, assets_);
         // Mitsuba's v runs down a picture, and only its OBJ reader turns it over.
-        if (shape.type != "obj" || shape.text_or("flip_tex_coords", "true") == "false") material.texture_repeat.y *= -1;
+        if (shape.type != "obj" || !shape.flag("flip_tex_coords", true)) material.texture_repeat.y *= -1;
         return material;
     }
 

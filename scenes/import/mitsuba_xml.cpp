@@ -3,10 +3,10 @@
 #include <charconv>
 #include <pugixml.hpp>
 
-#include "core/config.h"
 #include "core/constants.h"
 #include "core/error.h"
 #include "core/input_file.h"
+#include "core/text.h"
 #include "scenes/files.h"
 
 namespace echolux {
@@ -56,12 +56,19 @@ std::vector<double> MitsubaNode::numbers(const std::string& key) const {
     std::vector<double> values;
     for (size_t at = text.find_first_not_of(separators); at != std::string::npos;) {
         const auto [end, error] = std::from_chars(text.data() + at, text.data() + text.size(), values.emplace_back());
-        if (error != std::errc() || !(std::abs(values.back()) < max_number))
-            fail(fmt::format("expected numbers, but found \"{}\"", text));
+        const bool is_whole = *end == 0 || separators.find(*end) != std::string_view::npos;
+        if (error != std::errc() || !is_whole || !(std::abs(values.back()) < max_number))
+            fail(fmt::format("expected numbers, but found {}", excerpt(text)));
         at = text.find_first_not_of(separators, end - text.data());
     }
     if (values.empty()) fail(fmt::format("the attribute {} is empty", key));
     return values;
+}
+
+double MitsubaNode::number(const std::string& key) const {
+    const std::vector<double> values = numbers(key);
+    if (values.size() != 1) fail(fmt::format("{} needs one number, with a decimal point", key));
+    return values[0];
 }
 
 Vec3d MitsubaNode::point(const std::string& key) const {
@@ -73,9 +80,7 @@ Vec3d MitsubaNode::point(const std::string& key) const {
 
 Vec3d MitsubaNode::vector(double fallback) const {
     if (attributes_.contains("value")) return point("value");
-    const auto along = [&](const std::string& axis) {
-        return attributes_.contains(axis) ? numbers(axis)[0] : fallback;
-    };
+    const auto along = [&](const std::string& axis) { return attributes_.contains(axis) ? number(axis) : fallback; };
     return {along("x"), along("y"), along("z")};
 }
 
@@ -83,8 +88,7 @@ double MitsubaNode::number_or(std::string_view property, double fallback) const 
     const MitsubaNode* found = find(property);
     if (found == nullptr) return fallback;
     found->read_ = found->tag != "texture";  // which then is named as left out
-    if (found->read_ && found->numbers().size() != 1) found->fail("needs one number, with a decimal point");
-    return found->read_ ? found->numbers()[0] : fallback;
+    return found->read_ ? found->number("value") : fallback;
 }
 
 std::string MitsubaNode::text_or(std::string_view property, const std::string& fallback) const {
@@ -92,7 +96,11 @@ std::string MitsubaNode::text_or(std::string_view property, const std::string& f
     return found != nullptr ? found->attribute("value") : fallback;
 }
 
-bool MitsubaNode::flag(std::string_view property) const { return lower_case(text_or(property, "")) == "true"; }
+bool MitsubaNode::flag(std::string_view property, bool fallback) const {
+    const std::string word = lower_case(text_or(property, fallback ? "true" : "false"));
+    if (word != "true" && word != "false") fail(fmt::format("{} must be true or false", property));
+    return word == "true";
+}
 
 Vec3d MitsubaNode::vector_or(std::string_view property, Vec3d fallback) const {
     const MitsubaNode* found = find(property);
@@ -102,7 +110,7 @@ Vec3d MitsubaNode::vector_or(std::string_view property, Vec3d fallback) const {
 Transform MitsubaNode::step() const {
     if (tag == "translate") return Transform::translation(vector());
     if (tag == "scale") return Transform::scaling(vector(1));
-    if (tag == "rotate") return Transform::rotation(normalized(vector()) * radians(numbers("angle")[0]));
+    if (tag == "rotate") return Transform::rotation(normalized(vector()) * radians(number("angle")));
     if (tag == "lookat") {  // Mitsuba's cameras have x to the left and y up
         const Vec3d up = attributes_.contains("up") ? point("up") : Vec3d{0, 1, 0};
         return Transform::look_at(point("origin"), point("target"), up) * Transform::scaling({-1, -1, 1});
@@ -178,7 +186,7 @@ private:
             const auto fits = [&](const auto& entry) { return text.substr(at + 1).starts_with(entry.first); };
             const auto found = std::find_if(document_.defaults_.rbegin(), document_.defaults_.rend(), fits);
             if (found == document_.defaults_.rend())
-                node.fail(fmt::format("\"{}\" has no <default>", text.substr(at, 70)));
+                node.fail(fmt::format("{} has no <default>", excerpt(text.substr(at))));
             count(document_.tags_, 1, max_tags, "tags and uses of defaults");
             count(document_.text_bytes_, found->second.size(), max_text_bytes, "bytes, with its defaults filled in");
             filled.append(text.substr(0, at)).append(found->second);

@@ -31,7 +31,7 @@ public:
 
     double number_or(std::string_view property, double fallback) const;
     std::string text_or(std::string_view property, const std::string& fallback) const;
-    bool flag(std::string_view property) const;
+    bool flag(std::string_view property, bool fallback = false) const;
     Vec3d vector_or(std::string_view property, Vec3d fallback) const;
     Transform transform(std::string_view property = "to_world") const;
     std::filesystem::path filename() const;
@@ -45,6 +45,7 @@ public:
 private:
     friend class MitsubaDocument;
 
+    double number(const std::string& key) const;
     Vec3d point(const std::string& key) const;
     Transform step() const;
 

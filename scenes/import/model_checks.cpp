@@ -11,10 +11,10 @@
 #include <iterator>
 #include <sstream>
 
-#include "core/config.h"
 #include "core/error.h"
 #include "core/input_file.h"
 #include "core/random.h"
+#include "core/text.h"
 #include "scenes/import/model.h"
 
 namespace echolux {

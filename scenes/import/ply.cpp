@@ -4,9 +4,9 @@
 #include <cstring>
 #include <sstream>
 
-#include "core/config.h"
 #include "core/error.h"
 #include "core/input_file.h"
+#include "core/text.h"
 #include "scenes/import/model.h"
 
 namespace echolux {

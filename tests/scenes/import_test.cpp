@@ -213,6 +213,10 @@ TEST(Mitsuba, FaultsAreNamedWithTheirLine) {
         {R"(<shape type="obj"><string name="filename" value="x.obj"/></shape>)", "x.obj: No such file"},
         {R"(<shape type="sphere"><float name="radius" value="0,5"/></shape>)", "with a decimal point"},
         {R"(<shape type="cube"><transform name="to_world"><scale value="0"/></transform></shape>)", "flattens space"},
+        {R"(<shape type="cube"><transform name="to_world"><translate x="0,5"/></transform></shape>)",
+         "x needs one number"},
+        {R"(<shape type="sphere"><point name="center" value="1.5.2 3"/></shape>)", "expected numbers"},
+        {R"(<shape type="cube"><boolean name="flip_normals" value="yes"/></shape>)", "must be true or false"},
         {R"(<include filename="scene.XML"/>)", "nested more than"},
         {"<shape>", "scene.XML:5: not valid XML"},
         {"", "has no shape"}};

@@ -95,6 +95,15 @@ def test_too_many_triangles_are_refused_at_once(folder):
     assert "limited to 4096 MB" in refusal(lambda: ranges_of(folder / "a.obj"))
 
 
+def test_a_scenes_own_shapes_are_limited_too():
+    def vases(count, points):
+        vase = {"turned": {"outline_m": [[1, height] for height in range(points)], "sides": 1024}}
+        return echolux.render({"view": VIEW, "objects": [vase] * count})
+
+    assert "limited to 1000 points" in refusal(lambda: vases(1, 1001))
+    assert "limited to 10000000 triangles" in refusal(lambda: vases(200, 100), memory_mb=1000)
+
+
 def test_a_texture_coordinate_of_nan_is_harmless(folder):
     Image.new("RGBA", (2, 2), (255, 255, 255, 0)).save(folder / "holes.png")
     (folder / "a.obj").write_text((SEEDS / "model.obj").read_text().replace("vt 0 0", "vt nan inf"))

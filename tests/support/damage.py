@@ -52,7 +52,7 @@ def capped(action, **limits):
 
 def refusal(action, **limits):
     """The message of the InputError that `action()` must raise under `cap`."""
-    result = capped(action, **limits)
+    result = capped(lambda: repr(action()), **limits)
     assert isinstance(result, echolux.InputError), "it was accepted"
     return str(result)
 
