@@ -91,8 +91,8 @@ Evaluation evaluate(std::span<const std::filesystem::path> datasets,
             const Evidence truth = read_evidence(dataset, sample);
             std::vector<Image<float>> z_m;
             if (!prediction_files.empty()) z_m.push_back(predictions.next(truth.z_m));
-            if (!z_m.empty() && are_ranges) turn_into_z(z_m[0], truth.z_m, read_lens_sized(dataset, "range_m", sample));
-            if (z_m.size() < methods.size()) z_m.push_back(read_lens_sized(dataset, "decoded_z_m", sample));
+            if (!z_m.empty() && are_ranges) turn_into_z(z_m[0], truth.z_m, dataset.image("range_m", sample));
+            if (z_m.size() < methods.size()) z_m.push_back(dataset.image("decoded_z_m", sample));
             parallel_for(scored.size(), [&](size_t region) {
                 const Image<uint8_t> mask = scored[region]->find(truth);
                 for (size_t method = 0; method < methods.size(); ++method) {

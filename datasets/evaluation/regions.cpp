@@ -39,23 +39,11 @@ std::span<const Region> regions() {
     return table;
 }
 
-Image<float> read_lens_sized(const DatasetReader& dataset, const std::string& field, size_t sample) {
-    const Lens lens = dataset.lens(sample);
-    Image<float> image = dataset.image(field, sample);
-    if (image.width() != lens.width || image.height() != lens.height)
-        dataset.file().fail(field + " is not of the lens's size");
-    return image;
-}
-
 Evidence read_evidence(const DatasetReader& dataset, size_t sample) {
     const auto read = [&](const std::string& field) {
-        return dataset.has(field) ? read_lens_sized(dataset, field, sample) : Image<float>();
+        return dataset.has(field) ? dataset.image(field, sample) : Image<float>();
     };
-    Evidence evidence{dataset.lens(sample), read("z_m"), read("raw_clean"), read("raw_direct"), read("moving")};
-    if (dataset.has("raw_clean") && dataset.has("raw_direct") &&
-        evidence.raw_clean.planes() != evidence.raw_direct.planes())
-        dataset.file().fail("raw_clean and raw_direct differ in their number of channels");
-    return evidence;
+    return {dataset.lens(sample), read("z_m"), read("raw_clean"), read("raw_direct"), read("moving")};
 }
 
 }  // namespace echolux

@@ -22,9 +22,6 @@ struct Region {
 
 std::span<const Region> regions();
 
-/// Refuses an image that differs in size from the sample's lens.
-Image<float> read_lens_sized(const DatasetReader& dataset, const std::string& field, size_t sample);
-
 /// Leaves empty what the dataset lacks.
 Evidence read_evidence(const DatasetReader& dataset, size_t sample);
 

@@ -54,7 +54,7 @@ def test_evaluate_refuses_a_field_that_was_cut_down(cli, transients, small_camer
     cli("simulate", transients, "--camera", small_camera, "-o", tmp_path / "set.h5")
     with h5py.File(tmp_path / "set.h5", "r+") as file:
         file[field] = file.pop(field)[:, :2]
-    assert field in cli.refuses("evaluate", tmp_path / "set.h5")
+    assert "in other fields" in cli.refuses("evaluate", tmp_path / "set.h5")
 
 
 def test_a_kinect_reaches_all_of_the_bundled_room(cli):
