@@ -17,7 +17,8 @@ std::vector<Complex> fourier_coefficients(std::span<const double> samples) {
 std::vector<float> sum_harmonics(std::span<const Complex> harmonics, size_t count) {
     std::vector<Complex> spectrum(count), signal(count);
     for (size_t n = 0; n < harmonics.size(); ++n) spectrum[n % count] += std::conj(harmonics[n]);
-    Eigen::FFT<double>().fwd(signal.data(), spectrum.data(), count);
+    thread_local Eigen::FFT<double> fft;  // it keeps its plans, which cost as much as a transform
+    fft.fwd(signal.data(), spectrum.data(), count);
     std::vector<float> values(count);
     std::ranges::transform(signal, values.begin(), [](Complex value) { return value.real(); });
     return values;

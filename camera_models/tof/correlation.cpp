@@ -5,7 +5,7 @@
 namespace echolux {
 namespace {
 
-constexpr size_t most_summed_harmonics = 8;
+constexpr size_t most_summed_harmonics = 16;
 constexpr size_t table_size = 16384;
 
 }  // namespace
