@@ -5,5 +5,6 @@ target_sources(echolux_datasets PRIVATE
     import_transient.cpp
     light_field_export.cpp
     view_folder.cpp
+    view_order.cpp
 )
 target_link_libraries(echolux_datasets PRIVATE PkgConfig::png)

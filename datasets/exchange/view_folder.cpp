@@ -5,11 +5,11 @@
 
 #include "core/colour.h"
 #include "core/config.h"
-#include "core/constants.h"
 #include "core/error.h"
 #include "core/parallel.h"
 #include "core/picture_file.h"
 #include "datasets/exchange/hci_files.h"
+#include "datasets/exchange/view_order.h"
 #include "datasets/folders.h"
 #include "scenes/files.h"
 
@@ -134,40 +134,6 @@ Views load_views(const fs::path& folder, const std::vector<Picture>& pictures, c
     return views;
 }
 
-/// A step to the next view changes a picture by its gradient along the step, times the disparity. If that explains the
-/// views far better with the axes reversed or swapped, they are numbered in another order.
-void check_order(const fs::path& folder, const Views& views) {
-    if (std::min(views.grid.rows, views.grid.columns) < 3) return;
-    constexpr int window_px = 8;
-    const int centre = views.grid.centre(), columns = views.grid.columns;
-    const auto grey = [&](int x, int y, int view) { return luminance(views.rgb.at(x, y, view)); };
-    double windows = 0;
-    std::array<double, 3> explained{};  // as numbered, with one axis reversed, with the axes swapped
-    for (int top = 1; top + window_px < views.rgb.height(); top += window_px) {
-        for (int left = 1; left + window_px < views.rgb.width(); left += window_px) {
-            double along_x = 0, along_y = 0, across = 0, contrast = 1e-12, changed = 1e-12;
-            for (int pixel = 0; pixel < square(window_px); ++pixel) {
-                const int x = left + pixel % window_px, y = top + pixel / window_px;
-                const float gx = grey(x + 1, y, centre) - grey(x - 1, y, centre),
-                            gy = grey(x, y + 1, centre) - grey(x, y - 1, centre);
-                const float right = grey(x, y, centre + 1) - grey(x, y, centre - 1);
-                const float down = grey(x, y, centre + columns) - grey(x, y, centre - columns);
-                along_x += gx * right, along_y += gy * down, across += gy * right + gx * down;
-                contrast += gx * gx + gy * gy, changed += right * right + down * down;
-            }
-            const std::array fits{along_x + along_y, along_x - along_y, across};
-            for (size_t order = 0; order < fits.size(); ++order)
-                explained[order] += square(fits[order]) / (contrast * changed);
-            windows += 1;
-        }
-    }
-    const size_t best = std::ranges::max_element(explained) - explained.begin();
-    if (windows >= 16 && explained[best] > 2 * explained[0] && explained[best] > 0.3 * windows) {
-        reject("{}: the views' {}; number them row by row from the top left camera", folder.string(),
-               best == 1 ? "rows or columns run backwards" : "rows and columns are swapped");
-    }
-}
-
 fs::path parameters_path(const fs::path& folder) { return find_file(folder / "parameters.cfg"); }
 
 }  // namespace
@@ -200,7 +166,6 @@ ViewFolder read_view_folder(const fs::path& folder) {
         stated = parameters.grid;
     }
     result.views = load_views(folder, pictures, grid_of(folder, pictures, stated));
-    check_order(folder, result.views);
 
     const auto require_size = [&](const fs::path& path, int width, int height) {
         if (width == result.views.rgb.width() && height == result.views.rgb.height()) return;
@@ -212,6 +177,7 @@ ViewFolder read_view_folder(const fs::path& folder) {
         result.disparity_px = load_pfm(truth_path(folder));
         require_size(truth_path(folder), result.disparity_px.width(), result.disparity_px.height());
     }
+    check_view_order(folder, result.views, result.disparity_px);
     return result;
 }
 

@@ -131,3 +131,16 @@ def test_a_spoilt_folder_is_refused_with_the_cause(tmp_path, spoil, cause):
     spoil(save(tmp_path, VIEWS))
     with pytest.raises(echolux.InputError, match=cause):
         load_views(tmp_path)
+
+
+def test_both_axes_backwards_show_in_the_occlusions_or_against_the_truth(tmp_path):
+    views, _ = layers(-0.4, 0.9, size=(96, 80))
+    load_views(save(tmp_path / "disc", views))
+    with pytest.raises(echolux.InputError, match="far surfaces would hide the near ones"):
+        load_views(save(tmp_path / "disc", views[::-1, ::-1]))
+
+    views, true_px = layers(0.5, grid=(3, 3))
+    load_views(save(tmp_path / "wall", views[::-1, ::-1]))  # which may as well lie beyond the focus
+    (tmp_path / "wall" / "gt_disp_lowres.pfm").write_bytes(pfm(true_px))
+    with pytest.raises(echolux.InputError, match="the negative of the truth"):
+        load_views(tmp_path / "wall")
