@@ -25,6 +25,7 @@ add_library(echolux_camera_models STATIC
     files/raw_frames.cpp
     files/sensor_images.cpp
     files/table.cpp
+    files/table_layout.cpp
     lenslet/interleave.cpp
     lenslet/lattice.cpp
     lenslet/lenslet_imager.cpp

@@ -171,7 +171,7 @@ std::string find_power(const Camera& even, const WallComparison& comparison, con
             Image<float> variance = frames.variance;
             comparison.expose(even.changed(fmt::format("emitter: {{power_w_sr: {}}}", power)),
                               {.variance = variance.values()}, delays_m, vignetting.values());
-            return finite_mean(variance, frames.variance) + (even.has_adc() ? 1.0 / 12 : 0);
+            return finite_mean(variance, frames.variance) + (even.has_adc() ? quantisation_dn2 : 0);
         };
         const double dark = variance_with(0), lit = variance_with(power_w_sr);
         const double ratio = (finite_mean(frames.variance, frames.variance) - dark) / (lit - dark);

@@ -71,7 +71,7 @@ Calibration calibrate_photon_transfer(const Camera& base, const NumberTable& tab
     const bool saturates = levels.back().variance_dn2 < 0.8 * peak.variance_dn2;
     std::vector<Level> linear, training;
     std::ranges::copy_if(levels, std::back_inserter(linear), [&](const Level& level) {
-        return level.variance_dn2 > 0 && (!saturates || level.signal_dn <= 0.7 * peak.signal_dn);
+        return level.variance_dn2 > 1e-12 && (!saturates || level.signal_dn <= 0.7 * peak.signal_dn);
     });
     if (linear.size() < least_rows || linear.front().signal_dn > linear.back().signal_dn / 2) {
         reject("{}: has {} rows below 70% of saturation, but needs {}, from near darkness upwards", table.file,
@@ -79,7 +79,7 @@ Calibration calibrate_photon_transfer(const Camera& base, const NumberTable& tab
     }
     const std::optional<double> dark_variance_dn2 = find_dark_variance(table);
     const Line line = fit_line(linear, dark_variance_dn2);
-    if (line.gain_dn_e <= 0)
+    if (!(line.gain_dn_e > 0))
         reject("{}: its variance does not rise with its mean; measure one tap, or the sum of both", table.file);
 
     double misses = 0;

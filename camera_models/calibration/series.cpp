@@ -102,7 +102,7 @@ FourierSeries FourierSeries::fit(const Readings& readings, double frequency_hz) 
     while (true) {
         const std::vector<double> gains = gains_of_orders(series, readings, highest);
         const double strongest = std::ranges::max(gains);
-        if (strongest <= threshold) break;
+        if (!(strongest > threshold)) break;
         for (int order = 2; order <= highest; ++order) {
             if (gains[order] > std::max(threshold, 0.7 * strongest)) series.orders.push_back(order);
         }

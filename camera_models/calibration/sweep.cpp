@@ -105,7 +105,7 @@ Sweep read_sweep(const Camera& base, const NumberTable& table, bool fades) {
 Sweep fit_sweep(const Camera& base, const NumberTable& table) {
     Sweep level = read_sweep(base, table, false);
     const double level_error = level.fit();
-    if (!level.is_distance || level.groups[0].channels[0].path_m[0] <= 0) return level;
+    if (!level.is_distance || level.groups[0].channels[0].path_m[0] < 1e-3) return level;
     Sweep fading = read_sweep(base, table, true);
     return fading.fit() < level_error / 2 ? fading : level;
 }
@@ -195,7 +195,7 @@ Calibration calibrate_sweep(const Camera& base, const NumberTable& table) {
                 std::sqrt(FourierSeries::fit(readings.held_out(false), group.frequency_hz).squared_error(test) /
                           test.value.size());
             const double share = residual / amplitude_of(series.correlation());
-            if (share > 0.5) {
+            if (!(share <= 0.5)) {
                 reject(
                     "{}: channel {} does not repeat at {:g} MHz; check the base camera's frequencies and the order of "
                     "the columns",

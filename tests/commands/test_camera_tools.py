@@ -91,6 +91,14 @@ def test_a_bad_sweep_is_refused_with_what_is_missing(calibrate, tmp_path, text, 
     assert not list(tmp_path.glob("*out*"))
 
 
+def test_a_distance_of_almost_nothing_is_a_distance_of_0(calibrate):
+    distance_m = np.arange(32) * 0.25
+    readings = 900 * np.cos(2 * np.pi * (40e6 * distance_m[:, None] / C_M_S + np.arange(4) / 4))
+    rows = "\n".join(",".join(map(str, row)) for row in np.column_stack([distance_m, readings]))
+    header = "distance_m,q0,q1,q2,q3\n"
+    assert calibrate("--sweep", header + rows.replace("0.0", "1e-300", 1)) == calibrate("--sweep", header + rows)
+
+
 def test_a_calibrated_camera_decodes_the_frames_of_the_real_one(cli, calibrate, tmp_path):
     calibrate("--sweep", sweep_text(), base=BASE | {"lens": {"size": [50, 3], "fov_x_deg": 0.01}})
     assert (tmp_path / "out.png").read_bytes().startswith(b"\x89PNG")

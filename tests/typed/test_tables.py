@@ -71,6 +71,8 @@ def test_a_spoilt_cell_never_passes_for_a_title_or_a_comment(read, text, spoilt)
         ("a;b\n900;1\n1.200;2\n1.100;3\n", "mark for thousands"),
         ('a,b\n900,1\n"1,200",2\n"1,100",3\n', "mark for thousands"),
         ("a;b\n0.5;1\n0,5;2\n", "has a decimal comma, but line 2 has a decimal point"),
+        ("0.5\n" + headless(TWO), "1: expected 2 numbers"),
+        (TWO + "9.9e37,1\n", "7: column 1: 9.9e.37 is too large"),
         (TWO + "3,\n", "7: column 2: expected a number"),
         (TWO + "3,4,5\n", "7: column 3 has a number here"),
         (TWO + "Total,3\n", "7: column 1: expected a number"),
@@ -79,7 +81,7 @@ def test_a_spoilt_cell_never_passes_for_a_title_or_a_comment(read, text, spoilt)
         ("t (ns),a\n0,0.5\n2.5,0.25\n5,1.0\n", "leave out the column of times or row numbers"),
         ("0,1,2\n0.5,0.5,0.5\n0.25,1.0,0.0\n", "could be a header"),
     ],
-    ids=range(14),
+    ids=range(16),
 )
 def test_a_doubtful_table_is_refused_with_the_cause(read, text, cause):
     with pytest.raises(echolux.InputError, match=cause):
