@@ -111,34 +111,20 @@ Image<float> phasors_of_returns(const Returns& returns, size_t begin, size_t cou
     return units;
 }
 
-/// Each return's blend of probes. Links go eight at a time, the spare ones with no weight: a loop over the true
-/// number would be mispredicted for most returns.
-void blend_probes(const Links& links, size_t begin, size_t count, const ProbePhasors* probes, ProbePhasors* blends) {
-    constexpr size_t at_once = 8;
-    const size_t first = links.first[begin], total = links.first[begin + count] - first;
-    std::vector<uint32_t> probe(links.probe.data() + first, links.probe.data() + first + total);
-    std::vector<float> weight(links.weight.data() + first, links.weight.data() + first + total);
-    probe.resize(total + at_once);
-    weight.resize(total + at_once);
-    const hn::CappedTag<float, at_once> few;
+/// Blends one return's probes for each of several groups, which share the walk over its links.
+template <size_t groups>
+HWY_INLINE void blend_probes(const Links& links, size_t r, const std::vector<ProbePhasors>* probes,
+                             ProbePhasors* blends, size_t stride) {
     const hn::CappedTag<float, 2 * group_values> d;
-    for (size_t r = 0; r < count; ++r) {
-        const size_t end = links.first[begin + r + 1] - first;
-        for (size_t lane = 0; lane < 2 * group_values; lane += hn::Lanes(d)) {
-            auto sum = hn::Zero(d);
-            size_t link = links.first[begin + r] - first;
-            do {
-                alignas(32) float own[at_once];
-                for (size_t k = 0; k < at_once; k += hn::Lanes(few)) {
-                    const auto is_own = hn::FirstN(few, std::min(at_once, end - std::min(end, link + k)));
-                    hn::Store(hn::IfThenElseZero(is_own, hn::LoadU(few, &weight[link + k])), few, own + k);
-                }
-                HWY_UNROLL(8)
-                for (size_t k = 0; k < at_once; ++k)
-                    sum += hn::Set(d, own[k]) * hn::Load(d, probes[probe[link + k]].values + lane);
-            } while ((link += at_once) < end);
-            hn::Store(sum, d, blends[r].values + lane);
+    for (size_t lane = 0; lane < 2 * group_values; lane += hn::Lanes(d)) {
+        hn::Vec<decltype(d)> sums[groups];
+        for (size_t group = 0; group < groups; ++group) sums[group] = hn::Zero(d);
+        for (size_t link = links.first[r]; link < links.first[r + 1]; ++link) {
+            const auto weight = hn::Set(d, links.weight[link]);
+            for (size_t group = 0; group < groups; ++group)
+                sums[group] += weight * hn::Load(d, probes[group][links.probe[link]].values + lane);
         }
+        for (size_t group = 0; group < groups; ++group) hn::Store(sums[group], d, blends[group * stride].values + lane);
     }
 }
 
@@ -186,33 +172,46 @@ void write_planes(const Image<float>& pixels, std::span<float* const> planes, si
     }
 }
 
-void reduce_light(const Light& light, std::span<const double> frequencies_hz, std::span<const PhasorSum> sums) {
-    const bool has_indirect =
-        light.probes.size() > 0 && std::ranges::any_of(sums, [](const PhasorSum& sum) {
-            return sum.layer_weights[two_bounce_layer] != 0 || sum.layer_weights[later_layer] != 0;
-        });
-    for (size_t start = 0; start < frequencies_hz.size(); start += group_size) {
-        Wavenumbers wavenumbers{};
-        for (size_t f = start; f < std::min(start + group_size, frequencies_hz.size()); ++f) {
-            wavenumbers[f - start] = wavenumber_rad_m(frequencies_hz[f]);
+/// Takes so many groups of frequencies, from `start` on, in one pass over the returns.
+template <size_t groups>
+void reduce_groups(const Light& light, std::span<const double> frequencies_hz, size_t start,
+                   std::span<const PhasorSum> sums) {
+    const bool has_indirect = std::ranges::any_of(sums, [](const PhasorSum& sum) {
+        return sum.layer_weights[two_bounce_layer] != 0 || sum.layer_weights[later_layer] != 0;
+    });
+    Wavenumbers wavenumbers[groups] = {};
+    for (size_t f = 0; f < groups * group_size && start + f < frequencies_hz.size(); ++f)
+        wavenumbers[f / group_size][f % group_size] = wavenumber_rad_m(frequencies_hz[start + f]);
+    std::vector<ProbePhasors> probes[groups];
+    for (size_t group = 0; group < groups && has_indirect; ++group)
+        probes[group] = reduce_probes(light.probes, wavenumbers[group]);
+
+    parallel_for(light.height, [&](size_t y) {
+        const uint32_t* first = &light.returns.first[y * light.width];
+        const size_t count = first[light.width] - first[0];
+        const auto blends = std::make_unique_for_overwrite<ProbePhasors[]>(groups * count);
+        if (has_indirect) {
+            for (size_t r = 0; r < count; ++r)
+                blend_probes<groups>(light.links, first[0] + r, probes, &blends[r], count);
+        } else {
+            std::fill_n(blends.get(), groups * count, ProbePhasors{});
         }
-        const auto probes = has_indirect ? reduce_probes(light.probes, wavenumbers) : std::vector<ProbePhasors>();
-        parallel_for(light.height, [&](size_t y) {
-            const uint32_t* first = &light.returns.first[y * light.width];
-            const size_t count = first[light.width] - first[0];
-            const Image<float> units = phasors_of_returns(light.returns, first[0], count, wavenumbers);
-            const auto blends = std::make_unique_for_overwrite<ProbePhasors[]>(count);
-            if (has_indirect) {
-                blend_probes(light.links, first[0], count, probes.data(), blends.get());
-            } else {
-                std::fill_n(blends.get(), count, ProbePhasors{});
-            }
-            auto pixels = Image<float>::unset((light.width + lanes) * group_size, 2);
+        auto pixels = Image<float>::unset((light.width + lanes) * group_size, 2);
+        for (size_t group = 0; group < groups; ++group) {
+            const Image<float> units = phasors_of_returns(light.returns, first[0], count, wavenumbers[group]);
             for (const PhasorSum& sum : sums) {
-                sum_returns(light, first, units, blends.get(), sum.layer_weights, pixels);
-                write_planes(pixels, std::span(sum.planes).subspan(2 * start), y * light.width, light.width);
+                sum_returns(light, first, units, blends.get() + group * count, sum.layer_weights, pixels);
+                write_planes(pixels, std::span(sum.planes).subspan(2 * (start + group * group_size)), y * light.width,
+                             light.width);
             }
-        });
+        }
+    });
+}
+
+void reduce_light(const Light& light, std::span<const double> frequencies_hz, std::span<const PhasorSum> sums) {
+    for (size_t start = 0; start < frequencies_hz.size(); start += 2 * group_size) {
+        const bool has_two = frequencies_hz.size() - start > group_size;
+        (has_two ? reduce_groups<2> : reduce_groups<1>)(light, frequencies_hz, start, sums);
     }
 }
 
