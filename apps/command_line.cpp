@@ -40,11 +40,13 @@ template <typename T>
 CLI::Option* bind(CLI::App& app, const std::string& names, T* variable, const std::string& help, Bounds bounds) {
     using Value = typename Element<T>::Type;
     constexpr bool is_list = std::is_same_v<T, std::vector<Value>>;
+    constexpr bool is_split = is_list && !std::is_same_v<Value, std::filesystem::path>;
     const auto store = [=](const CLI::results_t& words) {
+        if (!is_list && words.size() > 1) reject("{}: is given twice", names);
         *variable = T();
         for (const std::string& word : words) {
             if constexpr (is_list) {
-                variable->push_back(parse_value<Value>(names, word, bounds));
+                variable->push_back(parse_value<Value>(names, is_split ? std::string(trim(word)) : word, bounds));
             } else {
                 *variable = parse_value<Value>(names, word, bounds);
             }
@@ -56,9 +58,10 @@ CLI::Option* bind(CLI::App& app, const std::string& names, T* variable, const st
         option->type_name(std::is_arithmetic_v<Value> ? "N" : std::is_same_v<Value, std::string> ? "TEXT" : "PATH");
     if constexpr (std::is_arithmetic_v<T>) option->default_str(fmt::format("{}", *variable));
     if constexpr (std::is_same_v<T, std::string>) option->default_str(*variable);
+    option->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
     if constexpr (is_list) {
         option->expected(1, -1)->allow_extra_args(!names.starts_with('-'));
-        if (!std::is_same_v<Value, std::filesystem::path>) option->delimiter(',');
+        if (is_split) option->delimiter(',');
     }
     return option;
 }
@@ -89,6 +92,12 @@ void CommandLine::add(const std::string& names, Variable variable, const std::st
 }
 
 void CommandLine::either(const std::string& name, const std::string& other) { app_->get_option(name)->excludes(other); }
+
+void CommandLine::reject_given(std::initializer_list<const char*> names, std::string_view cause) const {
+    for (const char* name : names) {
+        if (app_->count(name) > 0) reject("{}: {}", name, cause);
+    }
+}
 
 void CommandLine::reject_unknown() const {
     std::vector<std::string> names;

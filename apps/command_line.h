@@ -43,6 +43,8 @@ public:
 
     /// Fills the variables and applies `--threads`. Throws an InputError for bad arguments.
     void parse();
+    /// Refuses any of these options that was given, where it would have no effect.
+    void reject_given(std::initializer_list<const char*> names, std::string_view cause) const;
 
 private:
     void add(const std::string& names, Variable variable, const std::string& help, Bounds bounds, bool needed);

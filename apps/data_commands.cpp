@@ -35,7 +35,7 @@ void render_command(CommandLine& line) {
     std::vector<std::string> camera_names;
     RenderOptions options;
     bool rgb = false, margin = false;
-    line.required("SCENE", &scene_path, "A scene file or Mitsuba XML");
+    line.required("SCENE", &scene_path, "A scene file, Mitsuba XML, or the preset living-room");
     line.output(output_path, "The transient to write");
     line.optional("--camera", &camera_names, "Render through the lens and emitter of these presets or files");
     line.optional("--noise-mm", &options.noise_mm, "The mean range error to reach at 16 MHz", noise_targets_mm);
@@ -117,6 +117,11 @@ void export_command(CommandLine& line) {
     line.optional("--stack-white", &request.stack_white, "The value of white in DDFF's focal stacks", {1e-6, 1e9});
     line.optional("--sample", &request.sample, "Only this sample of a dataset");
     line.parse();
+    if (is_directory(request.input) || format_of(request.input) != transient_format) {
+        line.reject_given({"--bin-width-m", "--bins"}, "is for a transient");
+    } else {
+        line.reject_given({"--sample", "--stack-white"}, "is for a dataset");
+    }
     guard_output(request.output, {histogram_format, other_hdf5, ".png", ".ply"}, {&request.input, 1});
     export_file(request, format);
 }
@@ -137,9 +142,12 @@ void preview_command(CommandLine& line) {
 
     guard_picture(output_path, files_of(input));
     OutputFile output(output_path);
-    (is_directory(input) || format_of(input) == transient_format ? preview_transient(input, pixels)
-                                                                 : preview_dataset(input, sample))
-        .save(output);
+    if (is_directory(input) || format_of(input) == transient_format) {
+        line.reject_given({"--sample"}, "is for a dataset");
+        return preview_transient(input, pixels).save(output);
+    }
+    line.reject_given({"--pixel"}, "is for a transient");
+    preview_dataset(input, sample).save(output);
 }
 
 std::string describe_presets() {

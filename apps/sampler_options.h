@@ -15,7 +15,7 @@ public:
 
     Sampler load() const {
         return Sampler(Camera::load(camera_),
-                       augmentation_.empty() ? Augmentation{} : Augmentation::load(augmentation_));
+                       same_word(augmentation_, "none") ? Augmentation{} : Augmentation::load(augmentation_));
     }
     /// What an output must not replace.
     std::vector<std::filesystem::path> files(const Sampler& sampler) const {
@@ -27,7 +27,7 @@ public:
     }
 
 private:
-    std::string camera_, augmentation_;
+    std::string camera_, augmentation_ = "none";
 };
 
 }  // namespace echolux

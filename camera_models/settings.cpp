@@ -20,12 +20,12 @@ struct Setting {
 
 /// Limits far beyond any device, which keep every product within a float.
 constexpr Bounds up_to(double high) { return {0, high}; }
-constexpr Bounds above_zero_to(double high) { return {0, high, true}; }
+constexpr Bounds above_zero_to(double high) { return {1e-12 * high, high}; }
 constexpr Bounds within(double size) { return {-size, size}; }
 
 constexpr Setting table[] = {
     {"", "ambient_w_m2", &Settings::ambient_w_m2, up_to(1e6)},
-    {"", "contrast", &Settings::contrast, {0, 1, true}},
+    {"", "contrast", &Settings::contrast, above_zero_to(1)},
     {"", "delay_s", &Settings::delay_s, within(1e-5)},
     {"emitter", "power_w_sr", &Settings::power_w_sr, up_to(1e6)},
     {"emitter", "wavelength_m", &Settings::wavelength_m, {1e-7, 2e-5}},
@@ -34,7 +34,7 @@ constexpr Setting table[] = {
     {"optics", "blur_px", &Settings::blur_px, up_to(1000)},
     {"optics", "scattering", &Settings::scattering, zero_to_one},
     {"optics", "scattering_radius_px", &Settings::scattering_radius_px, up_to(1000)},
-    {"sensor", "exposure_s", &Settings::exposure_s, above_zero_to(100)},
+    {"sensor", "exposure_s", &Settings::exposure_s, {1e-12, 100}},
     {"sensor", "pixel_pitch_m", &Settings::pixel_pitch_m, above_zero_to(0.01)},
     {"sensor", "quantum_efficiency", &Settings::quantum_efficiency, above_zero_to(1)},
     {"sensor", "dark_current_e_s", &Settings::dark_current_e_s, up_to(1e12)},

@@ -232,7 +232,11 @@ void Config::reject_unread() const {
 
 Config Config::over(const Config& base) const {
     if (!is_map() || !base.is_map()) return *this;
-    auto merged = std::make_shared<ConfigNode>(*node_);
+    // Text that the program made up has no place that a user could look up, so a missing key is blamed on the base.
+    const auto is_made_up = [](const ConfigNode& node) {
+        return node.source->file.empty() && node.source->folder.empty();
+    };
+    auto merged = std::make_shared<ConfigNode>(is_made_up(*node_) && !is_made_up(*base.node_) ? *base.node_ : *node_);
     merged->children = base.node_->children;
     for (const auto& entry : node_->children) {
         const auto under = find_entry(*merged, entry->key);

@@ -98,7 +98,7 @@ private:
             parent->children.push_back(node);
         } else if (key) {
             std::tie(node->key, mark) = *std::exchange(key, std::nullopt);
-            if (kind == Kind::empty) check_bare_key(node->key, mark);
+            if (kind == Kind::empty) check_bare_key(*parent, node->key, mark);
             parent->children.push_back(node);
         } else {
             if (kind != Kind::scalar) fail(mark, "a key must be a plain word");
@@ -119,8 +119,8 @@ private:
     }
 
     /// Within braces, YAML takes what these slips leave for a key with no value.
-    void check_bare_key(const std::string& key, const YAML::Mark& mark) const {
-        if (could_be_decimals(key))
+    void check_bare_key(const ConfigNode& map, const std::string& key, const YAML::Mark& mark) const {
+        if (!map.children.empty() && to_number(map.children.back()->scalar) && could_be_decimals(key))
             fail(mark, "a comma ends the number before it; write a decimal point, and no mark for thousands");
         if (key.find_first_of(":=") != std::string::npos)
             fail(mark, excerpt(key) + ": write a setting as name: value, with a space after the colon");

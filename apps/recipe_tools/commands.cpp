@@ -51,8 +51,10 @@ void scenes_command(CommandLine& line) {
     std::vector<std::string> only;
     line.optional("--only", &only, "Names of rooms, such as room-000012");
     line.parse();
-    fmt::print("{}: wrote {} scene files\n", recipe.folder.string(),
-               write_scene_files(recipe.load(), recipe.folder, only));
+    const Recipe loaded = recipe.load();
+    if (std::ranges::all_of(loaded.scenes, [](const PlannedScene& scene) { return !scene.room; }))
+        reject("{}: generates no rooms; its scenes are files already", recipe.name);
+    fmt::print("{}: wrote {} scene files\n", recipe.folder.string(), write_scene_files(loaded, recipe.folder, only));
 }
 
 void verify_command(CommandLine& line) {

@@ -18,8 +18,8 @@ DisparityRange read_range(const Config& ends) {
 FocalStackOptions FocalStackOptions::from_config(const Config& focal_stack) {
     FocalStackOptions options;
     options.slices = focal_stack.integer_or("slices", options.slices, 1, 256);
-    options.near_m = focal_stack.number_or("near_m", options.near_m, positive);
-    options.far_m = focal_stack.number_or("far_m", options.far_m, positive);
+    options.near_m = focal_stack.number_or("near_m", options.near_m, {1e-3, 1e9});
+    options.far_m = focal_stack.number_or("far_m", options.far_m, {1e-3, 1e9});
     if (options.far_m < options.near_m) focal_stack.fail("far_m is less than near_m");
     if (const auto span = find_unless_none(focal_stack, "disparity_px")) {
         options.spans_scene = !span->is_list() && !span->is_map() && lower_case(span->text()) == "scene";

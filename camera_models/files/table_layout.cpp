@@ -86,9 +86,11 @@ bool is_spoilt_row(const TableLine& line, const TableLayout& layout) {
     if (layout.separator == ' ' && cells.size() > layout.columns.back() + 1) return false;
     const auto is_value = [&](size_t column) {
         const std::string_view cell = cells[column];
+        const bool has_digit =
+            cell.find_first_of("0123456789") != nowhere || (cell >= "０" && cell < "：");  // or a wide one
         const bool has_letter =
             std::ranges::any_of(cell, [](unsigned char letter) { return std::isalpha(letter) != 0; });
-        return number_in(cell) || marks_a_gap(cell) || (!has_letter && cell.find_first_of("0123456789") != nowhere);
+        return number_in(cell) || marks_a_gap(cell) || (has_digit && !has_letter);
     };
     const std::string_view first = cells[layout.columns[0]];
     const bool is_named =

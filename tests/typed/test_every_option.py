@@ -49,12 +49,13 @@ def test_awkward_numbers_are_refused_before_any_work(cli, command, tmp_path):
             assert f"{option}: " in message and value in message
 
 
-def test_options_take_numbers_as_files_do(cli, transients, small_camera, tmp_path):
+def test_options_take_values_as_files_do(cli, transients, small_camera, tmp_path):
     def raw(*options):
         cli("simulate", transients / "a.h5", "--camera", small_camera, *options, "-o", tmp_path / "out.h5")
         return studio.read(tmp_path / "out.h5")
 
     studio.assert_same(raw("--seed", "1_000", "--samples", "02"), raw("--seed=+1e3", "--samples", "2.0"))
+    studio.assert_same(raw("--fields=raw,z_m"), raw("--fields=RAW, z_m", "--augment=none"))
 
 
 @pytest.mark.parametrize("name", ["=1+1", "+1", "-1", "@SUM(A1)", " =1", '\t=1,"2";=3\n=4'])

@@ -51,7 +51,7 @@ def test_every_ordinary_form_gives_the_same_numbers(read, form):
     assert read(FORMS[form](TWO)) == COLUMNS
 
 
-@pytest.mark.parametrize("spoilt", ["NaN", "-inf", "n/a", "#DIV/0!", "#N/A", "0..5"])
+@pytest.mark.parametrize("spoilt", ["NaN", "-inf", "n/a", "#DIV/0!", "#N/A", "0..5", "\uff15"])
 @pytest.mark.parametrize("text", [ONE, TWO, headless(ONE), headless(TWO)], ids=range(4))
 def test_a_spoilt_cell_never_passes_for_a_title_or_a_comment(read, text, spoilt):
     lines = text.splitlines()
@@ -86,3 +86,10 @@ def test_a_spoilt_cell_never_passes_for_a_title_or_a_comment(read, text, spoilt)
 def test_a_doubtful_table_is_refused_with_the_cause(read, text, cause):
     with pytest.raises(echolux.InputError, match=cause):
         read(text)
+
+
+def test_what_a_camera_lacks_is_not_blamed_on_its_table(tmp_path):
+    (tmp_path / "light.csv").write_text("1\n0\n")
+    (tmp_path / "mine.yaml").write_text("extends: deeptof\ncode: {type: waveforms, light: light.csv}")
+    with pytest.raises(echolux.InputError, match=r"mine.yaml:2:1: code: the setting demodulation is missing"):
+        echolux.Camera(tmp_path / "mine.yaml")
