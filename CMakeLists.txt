@@ -25,6 +25,10 @@ set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers -Wno-sign-compare -fno-math-errno
                     $<$<BOOL:${ECHOLUX_WERROR}>:-Werror>)
 
+# A conda environment that was not made for Echolux must not mix its fmt or HDF5 with the system's other libraries.
+if(DEFINED ENV{CONDA_PREFIX} AND NOT EXISTS $ENV{CONDA_PREFIX}/include/embree4)
+    list(APPEND CMAKE_IGNORE_PREFIX_PATH $ENV{CONDA_PREFIX})
+endif()
 include(cmake/dependencies.cmake)
 include(cmake/compiled_in.cmake)
 include(cmake/embed.cmake)
