@@ -62,9 +62,11 @@ int LightFieldTake::plane_of(int view) const {
 
 const Views& LightFieldTake::scene_views() {
     if (scene_views_) return *scene_views_;
+    const Transform exposed = Transform::scaling(Vec3d{1, 1, 1} * jitter().exposure_scale) * recolouring();
+    const bool is_as_rendered = grid_ == field_.views.grid && framing().changes_nothing() && !texture_;
+    if (is_as_rendered && exposed == Transform{}) return field_.views;
     scene_views_ =
         std::make_shared<Views>(Views{grid_, Image<Vec3>::unset(framing().width, framing().height, grid_.count())});
-    const Transform exposed = Transform::scaling(Vec3d{1, 1, 1} * jitter().exposure_scale) * recolouring();
     parallel_for(grid_.count(), [&](int view) {
         const std::span<Vec3> pixels = scene_views_->rgb.plane(view);
         framing().copy(field_.views.rgb.plane(plane_of(view)), pixels);
