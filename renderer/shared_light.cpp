@@ -13,7 +13,7 @@ namespace echolux {
 namespace {
 
 constexpr double trial_paths_per_probe = 256, most_trial_paths = 6e5;  // in a default render
-constexpr double cell_paths_per_trial_path = 2.5;
+constexpr double cell_paths_per_trial_path = 1.5;
 constexpr double convergence = 0.57;  // Sobol points make error fall a little faster than the root of their number
 constexpr int least_paths = 16, most_paths = 1 << 24;
 
