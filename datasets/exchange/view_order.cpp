@@ -89,7 +89,7 @@ public:
                 mean += of_one_side / labels;
                 least_of_both = std::min(least_of_both, before[label][at] + after[label][at]);
             }
-            const float noise = least + 0.002F * reach_;  // of 8 bits, at the least
+            const float noise = least + 0.0005F * reach_;  // a plain surface matches exactly
             const bool is_hidden = least_of_both > 5 * noise, is_worse_after = after[best][at] > before[best][at];
             found[at] = {disparity_px(best), mean > 4 * noise, is_hidden && !is_worse_after,
                          is_hidden && is_worse_after};

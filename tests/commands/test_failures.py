@@ -26,6 +26,7 @@ def folder(transients, small_camera, tmp_path, monkeypatch):
     (tmp_path / "typo.yaml").write_text("texture:\n  albedo_scal: 1\n")
     (tmp_path / "empty.yaml").write_text("# nothing\n")
     (tmp_path / "child.yaml").write_text("extends: small.yaml\n")
+    (tmp_path / "levels.csv").write_text("mean_dn,var_dn2\n" + "".join(f"{n}0,{n}\n" for n in range(1, 9)))
     monkeypatch.chdir(tmp_path)
     before = {path: path.read_bytes() for path in tmp_path.iterdir()}
     yield tmp_path
@@ -118,11 +119,13 @@ def test_a_signal_leaves_no_partial_file(cli, folder, command, stop):
         "export t.h5 -o out.h5",
         "export t.h5 -o t.exr",
         "preview t.h5 -o t.png",
+        "analyze small.yaml --trials 2 --range-m 1 --albedo 0.5 -o t.csv",
+        "calibrate --base small.yaml --photon-transfer levels.csv -o mine.yaml",
     ],
 )
 def test_a_failed_write_is_status_1(cli, folder, command):
     def limit_files():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (20000, 20000))
+        resource.setrlimit(resource.RLIMIT_FSIZE, (5000, 5000))
 
     assert "too large" in cli(*command.split(), status=1, preexec_fn=limit_files).stderr
 

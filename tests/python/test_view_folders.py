@@ -144,3 +144,19 @@ def test_both_axes_backwards_show_in_the_occlusions_or_against_the_truth(tmp_pat
     (tmp_path / "wall" / "gt_disp_lowres.pfm").write_bytes(pfm(true_px))
     with pytest.raises(echolux.InputError, match="the negative of the truth"):
         load_views(tmp_path / "wall")
+
+
+def test_a_real_light_field_shows_its_direction(data, tmp_path):
+    views = load_views(data / "lytro-views")["views"]
+    with pytest.raises(echolux.InputError, match="backwards along both axes"):
+        load_views(save(tmp_path, views[::-1, ::-1]))
+
+
+@pytest.mark.parametrize("value", ["nan", "-inf", "0", "-1", "1e-300", ""])
+def test_no_parameter_takes_an_impossible_value(tmp_path, value):
+    save(tmp_path, VIEWS)
+    for line in filter(lambda line: "=" in line, PARAMETERS.splitlines()):
+        key = line.split()[0]
+        (tmp_path / "parameters.cfg").write_text(PARAMETERS.replace(line, f"{key} = {value}"))
+        with pytest.raises(echolux.InputError, match=rf"parameters.cfg:\d+: {key}: "):
+            load_views(tmp_path)
