@@ -15,8 +15,8 @@
 namespace echolux {
 namespace {
 
-constexpr size_t max_yaml_bytes = size_t{16} << 20;
-constexpr size_t max_values = 1'000'000, max_expanded_bytes = 4 * max_yaml_bytes;  // with aliases written out
+constexpr size_t max_yaml_bytes = size_t{48} << 20;  // enough for a camera with two of the largest maps
+constexpr size_t max_values = 1'000'000, max_expanded_bytes = size_t{64} << 20;  // with aliases written out
 constexpr size_t max_depth = 32, max_map_keys = 1000, max_key_bytes = 200;
 
 using Kind = ConfigNode::Kind;
@@ -242,6 +242,7 @@ void emit(const ConfigNode& node, YAML::Emitter& out) {
             out << YAML::Null;
             break;
         case Kind::scalar:
+            if (node.scalar.size() > 1000) out << YAML::DoubleQuoted;  // plain text is several times as slow, both ways
             out << node.scalar;
             break;
         case Kind::list:

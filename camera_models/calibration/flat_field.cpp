@@ -193,6 +193,8 @@ Calibration calibrate_flat_field(const Camera& base, const std::string& file, co
         reject("{}: its images are {}x{}, but the camera's lens is {}x{}", file, frames.width, frames.height,
                facts.lens.width, facts.lens.height);
     }
+    if (facts.lens.pixel_count() > most_map_pixels)
+        reject("{}: a camera's maps are limited to {} pixels", file, most_map_pixels);
     // The maps take the place of the base's own fall-off and patterns.
     const Camera plain = base.changed(
         "optics: {falloff_power: 0}\npattern: {delay_s: 0, smooth_delay_s: 0, gain: 0}\nmaps: {vignetting: none, "

@@ -14,7 +14,6 @@ namespace echolux {
 namespace {
 
 constexpr size_t most_layers = 16, most_table_values = 500'000;
-constexpr size_t most_map_pixels = size_t{1200} * 1200;  // two such maps fit in the largest YAML file
 
 bool rises_evenly(const std::vector<double>& column) {
     const double step = (column.back() - column.front()) / (column.size() - 1.0);

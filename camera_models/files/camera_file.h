@@ -32,6 +32,9 @@ private:
 /// Each value under its dotted key, such as "sensor.adc.bits". A map of pixels counts as one value.
 std::vector<std::pair<std::string, Config>> list_values(const Config& config);
 
+/// Two such maps fit in the largest YAML file.
+inline constexpr size_t most_map_pixels = size_t{2048} * 2048;
+
 /// A value for each pixel, as a camera file holds it.
 Image<float> read_pixel_map(const Config& map, Bounds bounds);
 std::string pixel_map_yaml(const Image<float>& map);

@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 import yaml
 
+import echolux
 import studio
 
 C_M_S = 299_792_458
@@ -131,6 +132,14 @@ def test_a_flat_field_from_our_own_dataset_finds_the_fall_off(cli, calibrate, tm
     real, predicted = studio.read(tmp_path / "frames.h5"), studio.read(tmp_path / "again.h5")
     np.testing.assert_allclose(predicted["raw"], real["raw"], atol=0.01 * real["raw"].max())
     np.testing.assert_allclose(predicted["decoded_z_m"], 2, atol=1e-3)
+
+
+def test_the_maps_of_a_large_sensor_can_be_read_back(tmp_path):
+    np.save(tmp_path / "map.npy", np.random.default_rng(0).random((1200, 1400), np.float32))
+    maps = dict.fromkeys(["vignetting", "delay_m"], str(tmp_path / "map.npy"))
+    written = echolux.Camera(BASE | {"lens": {"size": [1400, 1200], "fov_x_deg": 70}, "maps": maps}).yaml
+    (tmp_path / "large.yaml").write_text(written)
+    assert echolux.Camera(tmp_path / "large.yaml").yaml == written
 
 
 def test_a_ti_phase_map_becomes_each_pixels_delay(cli, calibrate, data, tmp_path):

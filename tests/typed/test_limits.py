@@ -14,7 +14,7 @@ def aliases(first, levels):
 
 
 YAML = {
-    "size": (lambda: "#" * 17 * MB, "limited to 16 MB"),
+    "size": (lambda: "#" * 49 * MB, "limited to 48 MB"),
     "brackets": (lambda: "[" * 15 * MB, "nested more than 32 deep"),
     "dashes": (lambda: "- " * 7 * MB, "nested more than 32 deep"),
     "list": (lambda: "[" + "1," * 7 * MB + "]", "limited to 1000000"),
