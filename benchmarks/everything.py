@@ -24,7 +24,6 @@ from feeding import PROGRAM, served
 
 AREAS = {"small": 1 / 64, "usual": 1, "large": 10}
 ROOM = {"generator": "rooms", "count": 1, "kinds": ["office"]}
-SCENE = Path(__file__).resolve().parent.parent / "scenes/bundled/living-room.yaml"
 Rows = Iterator[tuple[str, str]]
 
 
@@ -60,10 +59,9 @@ class Bench:
     def count(self, usual: int) -> int:
         return max(1, round(usual * self.area))
 
-    def render(self, options: str, output: str) -> Rows:
+    def render(self, options: str, output: str) -> str:
         """A kept folder's renders are used again."""
-        if not (self.folder / output).exists():
-            yield "`render`", self.run(f"render {SCENE} {options} -o {output}")
+        return "kept" if (self.folder / output).exists() else self.run(f"render living-room {options} -o {output}")
 
 
 def tof_commands(bench: Bench) -> Rows:
@@ -72,7 +70,7 @@ def tof_commands(bench: Bench) -> Rows:
     camera = echolux.Camera(bench.write("tof.yaml", {"extends": "kinect2", "lens": lens}))
     wall = echolux.from_depth(z_m=np.full(lens["size"][::-1], 1.5), albedo=0.8, fov_x_deg=80)
     np.save(bench.folder / "wall.npy", [camera.capture(wall, seed)["raw"] for seed in range(2)])
-    yield from bench.render("--camera tof.yaml --margin", "tof.h5")
+    yield "`render`", bench.render("--camera tof.yaml --margin", "tof.h5")
     for name, line in {
         "`simulate`, two samples": "simulate tof.h5 --camera tof.yaml --samples 2 -o set.h5",
         "`simulate --augment default`": "simulate tof.h5 --camera tof.yaml --samples 2 --augment default -o moved.h5",
@@ -121,7 +119,7 @@ def light_fields(bench: Bench) -> Rows:
     """An Illum cut down to 9x9x256x176."""
     camera = {"extends": "lytro-illum", "lens": bench.lens(256, 176, 242), "lenslets": {"sensor_px": "none"}}
     bench.write("lf.yaml", camera)
-    yield from bench.render("--camera lf.yaml", "lf.h5")
+    yield "`render`", bench.render("--camera lf.yaml", "lf.h5")
     for name, line in {
         "`simulate`": "simulate lf.h5 --camera lf.yaml -o lf-set.h5",
         "`decode`": "decode lf-set.h5 -o disparity.h5",
@@ -188,7 +186,7 @@ def main() -> None:
                 folder.mkdir(parents=True, exist_ok=True)
                 for name, cost in suite(Bench(folder, AREAS[size])):
                     table.setdefault(name, []).append(cost)
-            print(f"\n| {suite.__doc__} | {' | '.join(options.sizes)} |")
+            print(f"\n| {suite.__doc__} | {' | '.join(options.sizes)} |\n|---{'|---' * len(options.sizes)}|")
             for name, costs in table.items():
                 print(f"| {name} | {' | '.join(costs)} |", flush=True)
 
