@@ -245,7 +245,9 @@ std::vector<std::string> Hdf5File::list(const std::string& group) const {
         return 0;
     };
     Access(*this, group)
-        .check(H5Literate_by_name(id_, group.c_str(), H5_INDEX_NAME, H5_ITER_INC, nullptr, add, &names, H5P_DEFAULT));
+        .check(
+            H5Literate_by_name(id_, group.c_str(), H5_INDEX_NAME, H5_ITER_NATIVE, nullptr, add, &names, H5P_DEFAULT));
+    std::ranges::sort(names);  // asked to sort a damaged group, HDF5 frees memory that it never set
     return names;
 }
 

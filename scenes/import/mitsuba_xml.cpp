@@ -176,7 +176,7 @@ private:
 
     std::string place(ptrdiff_t offset) const {
         return fmt::format("{}:{}", path_.string(),
-                           1 + std::ranges::lower_bound(line_ends_, offset) - line_ends_.begin());
+                           std::ranges::lower_bound(line_ends_, offset) - line_ends_.begin() + 1);
     }
 
     std::string with_defaults(std::string_view text, const MitsubaNode& node) const {

@@ -1,5 +1,6 @@
 """Transients and datasets that were cut short, had a bit flipped, or were edited: an error, or the same numbers."""
 
+import os
 import shutil
 
 import h5py
@@ -39,6 +40,12 @@ def test_every_bit_of_a_chunk_counts(tmp_path):
         chunk = file["light_fields/0/base_share"].id.get_chunk_info(0)
     copies = flips(TRANSIENT.read_bytes(), 100, chunk.byte_offset, chunk.byte_offset + chunk.size)
     assert not outcomes(tmp_path / "bad.h5", copies, lambda path: echolux.load(path) and None)
+
+
+def test_a_damaged_list_of_fields_frees_no_stray_memory(cli, tmp_path):
+    """glibc fills new memory with this byte, so that freeing a pointer that was never set crashes."""
+    (tmp_path / "bad.h5").write_bytes(DATASET.read_bytes().replace(b"raw_direct", b"raw_dIrect"))
+    assert "damaged" in cli.refuses("info", tmp_path / "bad.h5", env=os.environ | {"MALLOC_PERTURB_": "90"})
 
 
 def test_a_changed_camera_is_noticed_and_can_be_meant(cli, tmp_path):

@@ -159,6 +159,11 @@ def test_a_small_mitsuba_file_cannot_stand_for_a_vast_one(folder, words):
     assert words in refusal(lambda: echolux.render(folder / "bad.xml"))
 
 
+def test_an_empty_mitsuba_file_is_refused(folder):
+    (folder / "bad.xml").touch()
+    assert "bad.xml:1: not valid XML" in refusal(lambda: echolux.render(folder / "bad.xml"))
+
+
 def test_a_message_that_quotes_bytes_is_still_an_input_error(folder):
     (folder / "bad.xml").write_bytes(b'<scene version="3.0.0"><shape type="$\xff"/></scene>')
     assert "has no <default>" in refusal(lambda: echolux.render(folder / "bad.xml"))
