@@ -1,5 +1,7 @@
 #include "camera_models/disparity/costs.h"
 
+#include <cmath>
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "camera_models/disparity/costs.cpp"
 #include <hwy/foreach_target.h>

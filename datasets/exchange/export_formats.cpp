@@ -134,8 +134,8 @@ void for_each_sample(const ExportRequest& request, const DatasetReader& dataset,
 void require_fields(const DatasetReader& dataset, std::initializer_list<std::string_view> names) {
     for (const std::string_view name : names) {
         if (!dataset.has(name))
-            dataset.file().fail(
-                fmt::format("lacks the field {}; simulate it with --fields {}", name, fmt::join(names, ",")));
+            dataset.file().fail(fmt::format("lacks the field {}; simulate it with --fields {}", name,
+                                            fmt::join(std::span(names), ",")));
     }
 }
 
