@@ -24,6 +24,10 @@ set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 # Designated initialisers leave members at their defaults on purpose, and images are indexed with int.
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers -Wno-sign-compare -fno-math-errno
                     $<$<BOOL:${ECHOLUX_WERROR}>:-Werror>)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 13)
+    # It suspects every reference that a temporary returns, such as a table's row from a Config.
+    add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-Wno-dangling-reference>)
+endif()
 
 # A conda environment that was not made for Echolux must not mix its fmt or HDF5 with the system's other libraries.
 if(DEFINED ENV{CONDA_PREFIX} AND NOT EXISTS $ENV{CONDA_PREFIX}/include/embree4)
