@@ -47,14 +47,19 @@ public:
     Run(const Recipe& recipe, const fs::path& folder, const GenerateOptions& options)
         : recipe_(recipe), store_(folder), options_(options) {
         store_.prepare(recipe);
+        std::vector<const PlannedScene*> recorded;
         for (size_t index = 0; index < recipe.scenes.size(); ++index) {
             const PlannedScene& scene = recipe.scenes[index];
             const bool is_own = index % options.shard_count == options.shard;
-            if (is_own) own_.push_back(&scene);
-            if (store_.current_record(scene)) continue;
+            const bool is_recorded = store_.current_record(scene).has_value();
+            if (is_own) (is_recorded ? recorded : own_).push_back(&scene);
+            if (is_recorded) continue;
             if (is_own) own_work_ += amount_of(recipe, scene);
             if (!exists(store_.record_path(scene.name))) new_work_ += amount_of(recipe, scene);
         }
+        // Those that are recorded need only be checked for changes, which can wait until the lanes open.
+        unrecorded_ = own_.size();
+        own_.insert(own_.end(), recorded.begin(), recorded.end());
     }
 
     GenerateReport finish() {
@@ -62,7 +67,7 @@ public:
             if (options_.progress) options_.progress(stage, std::min(fraction, 1.0));  // a changed file is extra work
         };
         Progress progress(at_most_all, "generating", std::max(1.0, own_work_.renders));
-        while (next_ < own_.size() && report_.made == 0) {
+        while (next_ < unrecorded_ && report_.made == 0) {
             const Clock::time_point start = Clock::now();
             const PlannedScene& scene = *own_[next_++];
             make(scene, progress);
@@ -142,6 +147,7 @@ private:
     const Store store_;
     const GenerateOptions& options_;
     std::vector<const PlannedScene*> own_;
+    size_t unrecorded_ = 0;       ///< how many at the start of `own_`
     Amount own_work_, new_work_;  ///< what this run lacks, and what no run has ever made
     std::atomic<size_t> next_ = 0;
     std::atomic<bool> stopping_ = false;
