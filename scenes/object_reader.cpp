@@ -179,7 +179,8 @@ std::vector<Object> read_objects(const Config& list, Assets& assets) {
     size_t built_triangles = 0;  // models have a limit of their own, and are shared
     for (const Config& item : items) {
         const Object& object = objects.emplace_back(read_object(item, assets));
-        if (!item.has("mesh") && (built_triangles += triangle_count(object)) > max_built_triangles)
+        if (!item.has("mesh")) built_triangles += triangle_count(object);
+        if (built_triangles > max_built_triangles)
             item.fail(fmt::format("a scene's shapes and furniture are limited to {} triangles", max_built_triangles));
     }
     return objects;

@@ -69,7 +69,8 @@ Vec3 Texture::rgb(Vec2 uv) const {
 
 void Texture::prefetch(Vec2 uv) const {
     const int x = std::min<int>(wrap(uv.x) * texels_.width(), texels_.width() - 1);
-    const int below = static_cast<int>(wrap(-uv.y) * texels_.height() + 0.5F);
+    const float y = wrap(-uv.y) * texels_.height() + 0.5F;  // as in rgb
+    const int below = static_cast<int>(y);
     __builtin_prefetch(&texels_.at(x, std::max(below - 1, 0)));
     __builtin_prefetch(&texels_.at(x, std::min(below, texels_.height() - 1)));
 }

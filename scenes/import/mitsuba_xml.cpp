@@ -171,7 +171,8 @@ public:
 
 private:
     void count(size_t& total, size_t more, size_t limit, std::string_view what) const {
-        if ((total += more) > limit) reject("{}: a Mitsuba scene is limited to {} {}", path_.string(), limit, what);
+        total += more;
+        if (total > limit) reject("{}: a Mitsuba scene is limited to {} {}", path_.string(), limit, what);
     }
 
     std::string place(ptrdiff_t offset) const {
