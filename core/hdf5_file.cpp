@@ -218,6 +218,8 @@ Hdf5File::Hdf5File(std::filesystem::path path, bool writing) : path_(std::move(p
         id_ = access.check(H5Fcreate(path_.c_str(), H5F_ACC_TRUNC, access.timeless(H5P_FILE_CREATE), properties));
     } else {
         id_ = H5Fopen(path_.c_str(), H5F_ACC_RDONLY, properties);
+        // In conda, h5py shares this library, which opens a file twice only with the same choice of locks.
+        if (id_ < 0) id_ = H5Fopen(path_.c_str(), H5F_ACC_RDONLY, H5P_DEFAULT);
         if (id_ < 0) fail(H5Fis_hdf5(path_.c_str()) > 0 ? "is damaged or cut short" : "is not an HDF5 file");
     }
 }
