@@ -20,7 +20,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
-PROGRAM = Path(__file__).resolve().parent.parent / "build" / "echolux"
+PROGRAM = Path(__file__).resolve().parent.parent / os.environ.get("ECHOLUX_BUILD", "build") / "echolux"
 ALBEDO = 0.8  # of block and table alike; it was not measured
 FIELD_DEG = 46
 FINE_ZONES, FINE_BINS, FINE_BIN_S = 20, 250, 20e-12
