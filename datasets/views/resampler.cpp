@@ -18,6 +18,7 @@ struct Kernel {
     /// of a tilted surface.
     void place(float centre_px, float footprint_px, int size_px) {
         if (std::abs(centre_px - std::round(centre_px)) < same_place_px) centre_px = std::round(centre_px);
+        footprint_px = std::min(2.0F * size_px, footprint_px);  // which covers the image from anywhere in it
         const int points = std::max(1, static_cast<int>(std::ceil(footprint_px - 0.25F)));
         const auto point = [&](int index) {
             return std::clamp(centre_px + ((index + 0.5F) / points - 0.5F) * footprint_px, 0.0F, size_px - 1.0F);

@@ -131,6 +131,12 @@ def test_an_impossible_number_in_a_transient_is_named(tmp_path, name, number, wo
     assert_refused(echolux.load, edited(TRANSIENT, tmp_path, name, with_last(number)), words)
 
 
+def test_a_view_far_narrower_than_a_cameras_pixel_is_refused_at_once(tmp_path):
+    narrow = echolux.load(edited(TRANSIENT, tmp_path, "/@lens", lambda lens: lens + 1e10 * np.eye(11)[2]))
+    camera = echolux.Camera({"extends": "sinusoid", "lens": {"size": [9, 7], "focal_px": 14}})
+    assert "outside the rendered field" in refusal(lambda: camera.capture(narrow))
+
+
 def test_each_field_of_a_dataset_needs_its_shape_and_no_nan(tmp_path):
     for name, dtype in arrays_in(DATASET).items():
         if "/" in name:
