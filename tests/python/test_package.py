@@ -13,6 +13,7 @@ import pytest
 
 import echolux
 import studio
+from damage import SANITIZED
 
 
 @pytest.mark.parametrize("augment", [None, "default", "flat"])
@@ -142,7 +143,7 @@ def test_a_thousand_forks_during_parallel_work_all_make_their_sample(small_camer
     other = threading.Thread(target=keep_busy)
     other.start()
     try:
-        for index in range(1000):
+        for index in range(30 if SANITIZED else 1000):  # ASan makes a fork take about a second
             expected = source.sample(index, fields="raw")["raw"]
             if (child := os.fork()) == 0:
                 same = False

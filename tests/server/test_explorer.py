@@ -1,5 +1,6 @@
 """The front page, in Chromium."""
 
+import os
 import shutil
 
 import pytest
@@ -52,7 +53,9 @@ def browser():
         *offline,
     ]:
         options.add_argument(flag)
-    with webdriver.Chrome(options, webdriver.ChromeService(shutil.which("chromedriver"))) as chromium:
+    with webdriver.Chrome(
+        options, webdriver.ChromeService(shutil.which("chromedriver"), env=os.environ | {"LD_PRELOAD": ""})
+    ) as chromium:
         yield chromium
 
 
