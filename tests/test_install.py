@@ -64,7 +64,9 @@ def faults():
     return resource.getrusage(resource.RUSAGE_SELF).ru_minflt
 print(-faults() + faults())
 """
-    faults = int(run(sys.executable, "-c", program, env=os.environ | settings))
+    # Dask, in an earlier test, leaves its own threshold in this process's environment.
+    plain = {name: value for name, value in os.environ.items() if not name.startswith("MALLOC_")}
+    faults = int(run(sys.executable, "-c", program, env=plain | settings))
     assert (faults < 10) == keeps
 
 
