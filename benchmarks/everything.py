@@ -8,7 +8,6 @@ Each cell is wall time, with CPU time and a command's peak memory in brackets.
 import argparse
 import json
 import math
-import subprocess
 import tempfile
 import time
 from collections.abc import Callable, Iterator
@@ -19,6 +18,7 @@ from typing import Any
 import numpy as np
 
 import echolux
+from command_cost import run_measured
 from echolux import light_field
 from feeding import PROGRAM, served
 
@@ -39,13 +39,8 @@ class Bench:
     area: float
 
     def run(self, line: str) -> str:
-        """GNU time stands between, or the peak would start from this process's."""
-        start_s = time.perf_counter()
-        command = ["time", "-o", "cost", "-f", "%U %S %M", str(PROGRAM), *line.split()]
-        subprocess.run(command, cwd=self.folder, check=True, stdout=subprocess.DEVNULL)
-        user_s, system_s, peak_kb = map(float, (self.folder / "cost").read_text().split())
-        wall_s = time.perf_counter() - start_s
-        return f"{1e3 * wall_s:.0f} ms ({1e3 * (user_s + system_s):.0f}, {peak_kb / 1e3:.0f} MB)"
+        wall_s, cpu_s, peak_mb = run_measured(PROGRAM, *line.split(), folder=self.folder)
+        return f"{1e3 * wall_s:.0f} ms ({1e3 * cpu_s:.0f}, {peak_mb:.0f} MB)"
 
     def write(self, name: str, settings: dict[str, Any]) -> Path:
         (self.folder / name).write_text(json.dumps(settings))

@@ -4,36 +4,21 @@ Usage: python benchmarks/generation.py [throughput ROOMS | memory ROOMS...]
 """
 
 import json
-import os
-import subprocess
 import sys
 import tempfile
-import time
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+
+from command_cost import Cost, run_measured
 
 PROGRAM = Path(__file__).resolve().parent.parent / "build/echolux"
 THREADS = 2
 
 
-@dataclass
-class Cost:
-    wall_s: float
-    cpu_s: float
-    peak_mb: float
-
-
 def generate(folder: Path, rooms: int, **settings: Any) -> Cost:
     recipe = folder / "recipe.yaml"
     recipe.write_text(json.dumps({"seed": 1, "scenes": {"generator": "rooms", "count": rooms}} | settings))
-    start_s = time.perf_counter()
-    command = [PROGRAM, "generate", recipe, "-o", folder / "set", "--threads", THREADS]
-    run = subprocess.Popen(list(map(str, command)), stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(run.pid, 0)
-    if status != 0:
-        sys.exit("generate failed")
-    return Cost(time.perf_counter() - start_s, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
+    return run_measured(PROGRAM, "generate", recipe, "-o", folder / "set", "--threads", THREADS)
 
 
 def throughput(folder: Path, rooms: int) -> None:

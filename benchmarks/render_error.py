@@ -3,12 +3,13 @@
 import hashlib
 import os
 import subprocess
-import time
 from pathlib import Path
 
 import numpy as np
 import yaml
 from numpy.typing import NDArray
+
+from command_cost import run_measured
 
 BUILD = Path(__file__).resolve().parents[1] / "build"
 CACHE = BUILD / "benchmarks" / "cache"
@@ -46,21 +47,10 @@ def write_scenes() -> dict[str, Path]:
     return paths
 
 
-def run_measured(*command: object) -> tuple[float, float]:
-    """Wall seconds and peak memory in MB. GNU time stands between, or the peak would start from this process's."""
-    start_s = time.perf_counter()
-    report = CACHE / "memory.txt"
-    subprocess.run(
-        [str(part) for part in ("time", "-o", report, "-f", "%M", *command)], check=True, stdout=subprocess.DEVNULL
-    )
-    return time.perf_counter() - start_s, int(report.read_text()) / 1000
-
-
 def render(scene: Path, options: str) -> tuple[float, float, Path]:
     output = CACHE / "transient.h5"
-    return *run_measured(
-        BUILD / "echolux", "render", scene, "-o", output, "--threads", THREADS, *options.split()
-    ), output
+    cost = run_measured(BUILD / "echolux", "render", scene, "-o", output, "--threads", THREADS, *options.split())
+    return cost.wall_s, cost.peak_mb, output
 
 
 def pixel_phasors(*arguments: object) -> Phasors:

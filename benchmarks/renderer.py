@@ -13,6 +13,7 @@ import h5py
 import matplotlib.pyplot as plt
 import numpy as np
 
+from command_cost import run_measured
 from mitransient_peer import Peer, Settings
 from render_error import (
     COLUMNS,
@@ -24,7 +25,6 @@ from render_error import (
     pixel_phasors,
     reference,
     render,
-    run_measured,
     write_scenes,
 )
 
@@ -128,7 +128,7 @@ def benchmark(scene: Path) -> tuple[dict[str, Run], list[Run]]:
         ratios = speed_up(ours[name], peer_runs, statistic)
         print(f"  {name} reaches its {statistic} error {numbers(ratios, 1)} times sooner")
     if scene.stem == "staircase":
-        memory_mb = run_measured(sys.executable, Path(__file__).with_name("mitransient_peer.py"), scene)[1]
+        memory_mb = run_measured(sys.executable, Path(__file__).with_name("mitransient_peer.py"), scene).peak_mb
         print(f"  mitransient's transient film at 1000 bins: {memory_mb:.0f} MB peak")
     return ours, peer_runs
 
