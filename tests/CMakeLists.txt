@@ -17,3 +17,7 @@ add_subdirectory(renderer)
 add_subdirectory(camera_models)
 add_subdirectory(datasets)
 add_subdirectory(fuzz)
+
+# test_install.py builds the example against the installed package. This target gives clang-tidy its flags.
+add_executable(make_dataset EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/examples/cpp/make_dataset.cpp)
+target_link_libraries(make_dataset PRIVATE echolux_datasets)
