@@ -11,11 +11,11 @@
 #include "datasets/dataset_reader.h"
 #include "datasets/decode.h"
 #include "datasets/dense_histogram.h"
+#include "datasets/describe_file.h"
 #include "datasets/exchange/view_folder.h"
 #include "datasets/export.h"
 #include "datasets/file_kinds.h"
 #include "datasets/preview.h"
-#include "datasets/recipes/recipe.h"
 #include "datasets/render_for_cameras.h"
 #include "datasets/samples/fields.h"
 #include "datasets/simulate.h"
@@ -58,7 +58,9 @@ void render_command(CommandLine& line) {
     guard_output(output_path, {transient_format}, scene.source_files);
     OutputFile output(output_path);
     fit_to_cameras(cameras, margin, scene, options);
-    save_transient(render(scene, options, progress_bar()), output);
+    const Transient transient = render(scene, options, progress_bar());
+    save_transient(transient, output);
+    std::ranges::for_each(shortfalls(transient.report, options), notify);
 }
 
 void simulate_command(CommandLine& line) {

@@ -10,18 +10,12 @@ Light light_of_returns(int width, int height, const std::function<SingleReturn(i
     for (int y = 0; y < height; ++y) {
         for (int x = 0; x < width; ++x) {
             const SingleReturn single = return_at(x, y);
-            returns.path_m.push_back(single.path_m);
-            returns.range_m.push_back(single.path_m / 2);
-            returns.energy.push_back(single.energy);
-            returns.response.push_back(single.response);
-            returns.first.push_back(returns.size());
+            const auto path_m = static_cast<float>(single.path_m);
+            returns.start_pixel();
+            returns.append(
+                {path_m, 0, static_cast<float>(single.energy), static_cast<float>(single.response), path_m / 2});
         }
     }
-    returns.spread_m.assign(returns.size(), 0);
-    returns.normal.assign(returns.size(), {0, 0, -127});
-    returns.object.assign(returns.size(), 1);
-    returns.bounces.assign(returns.size(), 1);
-    returns.diffuse.assign(returns.size(), 1);
     light.links.first.assign(returns.size() + 1, 0);
     return light;
 }

@@ -30,7 +30,7 @@ void blend_probes(const Light& light, size_t r, std::array<float, 2> weights, in
         for (size_t link = links.first[r]; link < links.first[r + 1]; ++link) {
             for (size_t later = 0; later < 2; ++later) {
                 const size_t h = 2 * size_t{links.probe[link]} + later;
-                const int from = std::max(first, probes.first_bin[h]), to = std::min(end, end_bin(probes, h));
+                const int from = std::max(first, probes.first_bin[h]), to = std::min(end, probes.end_bin(h));
                 if (weights[later] != 0 && from < to) visit(h, from, to, weights[later] * links.weight[link]);
             }
         }
@@ -149,8 +149,8 @@ double last_arrival_m(const Light& light) {
         double delay_m = half_width_per_spread * light.returns.spread_m[r];
         for (size_t link = light.links.first[r]; link < light.links.first[r + 1]; ++link) {
             const size_t probe = light.links.probe[link];
-            delay_m = std::max(
-                delay_m, std::max(end_bin(probes, 2 * probe), end_bin(probes, 2 * probe + 1)) * probes.bin_width_m);
+            delay_m = std::max(delay_m,
+                               std::max(probes.end_bin(2 * probe), probes.end_bin(2 * probe + 1)) * probes.bin_width_m);
         }
         last_m = std::max(last_m, light.returns.path_m[r] + delay_m);
     }

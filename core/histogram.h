@@ -17,11 +17,6 @@ struct Binning {
 void add_histogram(const Light& light, size_t pixel, Binning binning, std::span<float> bins,
                    std::array<float, layer_count> layer_weights = {1, 1, 1});
 
-/// The bin after the last of one of the probes' histograms.
-inline int end_bin(const Probes& probes, size_t histogram) {
-    return probes.first_bin[histogram] + static_cast<int>(probes.codes(histogram).size());
-}
-
 /// The path by which all the light has arrived.
 double last_arrival_m(const Light& light);
 

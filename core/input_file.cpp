@@ -1,11 +1,21 @@
 #include "core/input_file.h"
 
+#include <unistd.h>
+
+#include <cstring>
 #include <fstream>
 
 #include "core/error.h"
-#include "core/output_file.h"
+#include "core/text.h"
 
 namespace echolux {
+
+std::string extension_of(const std::filesystem::path& path) { return lower_case(path.extension().string()); }
+
+void require_file(const std::filesystem::path& path) {
+    if (access(path.c_str(), R_OK) != 0) reject("{}: {}", path.string(), std::strerror(errno));
+    if (!is_regular_file(path)) reject("{}: is a folder or a device, and a file is needed", path.string());
+}
 
 size_t require_size(const std::filesystem::path& path, size_t max_bytes) {
     require_file(path);

@@ -76,9 +76,4 @@ void reject_overwriting(const fs::path& output, std::span<const fs::path> inputs
     }
 }
 
-void require_file(const fs::path& path) {
-    if (access(path.c_str(), R_OK) != 0) reject("{}: {}", path.string(), std::strerror(errno));
-    if (!fs::is_regular_file(path)) reject("{}: is a folder or a device, and a file is needed", path.string());
-}
-
 }  // namespace echolux

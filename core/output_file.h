@@ -32,7 +32,4 @@ private:
 /// Refuses an output that is one of the inputs, under any name.
 void reject_overwriting(const std::filesystem::path& output, std::span<const std::filesystem::path> inputs);
 
-/// Refuses a path that is not a readable file, saying why.
-void require_file(const std::filesystem::path& path);
-
 }  // namespace echolux

@@ -1,7 +1,6 @@
 #include "core/phasors.h"
 
 #include "core/constants.h"
-#include "core/histogram.h"
 #include "core/parallel.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -78,7 +77,7 @@ std::vector<ProbePhasors> reduce_probes(const Probes& probes, const Wavenumbers&
     int lowest_bin = 0, end = 0;
     for (size_t h = 0; h < probes.scale.size(); ++h) {
         lowest_bin = std::min(lowest_bin, probes.first_bin[h]);
-        end = std::max(end, end_bin(probes, h));
+        end = std::max(end, probes.end_bin(h));
     }
     const std::vector<WaveBlock> waves = tabulate_waves(wavenumbers, probes.bin_width_m, lowest_bin, end - lowest_bin);
     std::vector<ProbePhasors> phasors(probes.size());

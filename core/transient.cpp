@@ -11,7 +11,42 @@ namespace {
 constexpr double bins_per_wavelength = 5.5;
 constexpr float top_code = 255;
 
+template <typename Column>
+void extend(Column& column, const Column& more) {
+    column.insert(column.end(), more.begin(), more.end());
+}
+
 }  // namespace
+
+NormalCode encode_normal(Vec3 normal) {
+    const auto code = [](float part) { return static_cast<int8_t>(std::lrint(127 * part)); };
+    return {code(normal.x), code(normal.y), code(normal.z)};
+}
+
+void Returns::append(const Row& row) {
+    path_m.push_back(row.path_m);
+    spread_m.push_back(row.spread_m);
+    energy.push_back(row.energy);
+    response.push_back(row.response);
+    range_m.push_back(row.range_m);
+    normal.push_back(encode_normal(row.normal));
+    object.push_back(row.object);
+    bounces.push_back(row.bounces);
+    diffuse.push_back(row.is_diffuse ? 1 : 0);
+    first.back() = size();
+}
+
+void Returns::append(const Returns& others) {
+    const size_t offset = size();
+    for (const uint32_t end : std::span(others.first).subspan(1)) first.push_back(offset + end);
+    for (const auto column :
+         {&Returns::path_m, &Returns::spread_m, &Returns::energy, &Returns::response, &Returns::range_m})
+        extend(this->*column, others.*column);
+    extend(normal, others.normal);
+    extend(object, others.object);
+    extend(bounces, others.bounces);
+    extend(diffuse, others.diffuse);
+}
 
 void Probes::append(std::span<const float> irradiance, int start_bin) {
     const float peak = irradiance.empty() ? 0 : *std::ranges::max_element(irradiance);
@@ -46,9 +81,9 @@ void Probes::append(const Probes& others) {
     for (size_t histogram = 1; histogram < others.first.size(); ++histogram) {
         first.push_back(offset + others.first[histogram]);
     }
-    first_bin.insert(first_bin.end(), others.first_bin.begin(), others.first_bin.end());
-    scale.insert(scale.end(), others.scale.begin(), others.scale.end());
-    code.insert(code.end(), others.code.begin(), others.code.end());
+    extend(first_bin, others.first_bin);
+    extend(scale, others.scale);
+    extend(code, others.code);
 }
 
 double Probes::bandwidth_hz() const { return speed_of_light_m_s / (bins_per_wavelength * bin_width_m); }

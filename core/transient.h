@@ -14,6 +14,16 @@
 
 namespace echolux {
 
+// What a file may hold, and so what is accepted from other programs.
+inline constexpr double min_bin_width_m = 1e-5, max_bin_width_m = 1000;
+inline constexpr int max_path_bins = 1 << 20;  ///< in an echo's delay, and in a probe's histogram
+inline constexpr double max_stored_light = 1e20;
+
+/// A unit normal in the camera frame, times 127.
+using NormalCode = std::array<int8_t, 3>;
+NormalCode encode_normal(Vec3 normal);
+inline Vec3 decode_normal(NormalCode code) { return Vector3<int8_t>{code[0], code[1], code[2]}.as<float>() / 127; }
+
 /// Light by the number of surfaces that it met. A change of the scene's albedo rescales each layer differently.
 enum Layer { direct_layer, two_bounce_layer, later_layer };
 inline constexpr int layer_count = 3;
@@ -29,12 +39,25 @@ struct Returns {
     std::vector<float> energy;    ///< share of the pixel's mean radiance, 1/m^2 for an emitter of 1 W/sr; 0 in shadow
     std::vector<float> response;  ///< radiance for each W/m^2 of indirect or ambient irradiance on the patch, 1/sr
     std::vector<float> range_m;   ///< optical length from the patch to the lens
-    std::vector<std::array<int8_t, 3>> normal;  ///< in the camera frame, times 127
-    std::vector<uint32_t> object;               ///< counts from 1
-    std::vector<uint8_t> bounces;               ///< 1 unless a mirror or glass lies on the way
-    std::vector<uint8_t> diffuse;               ///< 1 for diffuse reflection, which texture scales; 0 for glossy
+    std::vector<NormalCode> normal;
+    std::vector<uint32_t> object;  ///< counts from 1
+    std::vector<uint8_t> bounces;  ///< 1 unless a mirror or glass lies on the way
+    std::vector<uint8_t> diffuse;  ///< 1 for diffuse reflection, which texture scales; 0 for glossy
+
+    struct Row {
+        float path_m = 0, spread_m = 0, energy = 0, response = 0, range_m = 0;
+        Vec3 normal{0, 0, -1};
+        uint32_t object = 1;
+        int bounces = 1;
+        bool is_diffuse = true;
+    };
 
     size_t size() const { return path_m.size(); }
+    void start_pixel() { first.push_back(size()); }
+    /// To the pixel that was started last.
+    void append(const Row& row);
+    /// Whole pixels.
+    void append(const Returns& others);
     bool operator==(const Returns&) const = default;
 };
 
@@ -63,6 +86,8 @@ struct Probes {
     std::span<const uint8_t> codes(size_t histogram) const {
         return {code.data() + first[histogram], code.data() + first[histogram + 1]};
     }
+    /// The bin after a histogram's last.
+    int end_bin(size_t histogram) const { return first_bin[histogram] + static_cast<int>(codes(histogram).size()); }
     /// Encodes one more histogram, whose first value stands in bin `start_bin`.
     void append(std::span<const float> irradiance, int start_bin);
     void append(const Probes& others);
@@ -122,7 +147,7 @@ struct LightField {
 
     // On each pixel's centre ray, as for labels.
     Image<float> z_m;
-    Image<std::array<int8_t, 3>> normal;  ///< in the camera frame, times 127
+    Image<NormalCode> normal;
     Image<uint32_t> object;
     /// How many 255ths of a pixel's light an albedo scales: that of its own object, and those of others.
     Image<std::array<uint8_t, 2>> base_share;

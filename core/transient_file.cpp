@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "core/light_field_file.h"
+#include "core/parallel.h"
 #include "core/placement.h"
 
 namespace echolux {
@@ -42,7 +43,7 @@ void visit_light(Archive& archive, const std::string& group, LightType& light, W
     archive.column(group + "returns/diffuse", returns.diffuse, count, flags);
 
     const size_t link_count = archive.runs(group + "links/count", links.first, count, any);
-    archive.column(group + "links/probe", links.probe, link_count, {0, probes.size() - 1.0});
+    archive.column(group + "links/probe", links.probe, link_count, {0, histograms / 2.0 - 1});
     archive.column(group + "links/weight", links.weight, link_count, any);
 }
 
@@ -145,8 +146,11 @@ struct Writer {
     }
 };
 
+/// Checks every shape in order, but leaves most arrays to `finish`, which reads them together: one array alone leaves
+/// cores idle while it is fetched, cleared and checked.
 struct Reader {
     const Hdf5File& file;
+    std::vector<std::function<void()>> pending = {};
 
     size_t rows(const std::string& name, const auto&... /*column*/) const {
         const Shape shape = file.shape(name);
@@ -159,16 +163,31 @@ struct Reader {
             file.fail(fmt::format("{} holds a number that is not from {:g} to {:g}", name, bounds.low, bounds.high));
     }
     template <typename T>
-    void column(const std::string& name, std::vector<T>& values, size_t rows, Within bounds) const {
+    void fill(const std::string& name, std::span<T> values, Within bounds) const {
+        file.read(name, values);
+        check<T>(name, values, bounds);
+    }
+    template <typename T>
+    void column(const std::string& name, std::vector<T>& values, size_t rows, Within bounds) {
         file.claim(name, scalar_of<T>(), with_components<T>({rows}));
+        pending.emplace_back([=, this, &values] {
+            values.resize(rows);
+            fill(name, std::span(values), bounds);
+        });
+    }
+    /// A column that is needed at once.
+    template <typename T>
+    std::vector<T> table(const std::string& name, size_t rows, Within bounds) const {
+        file.claim(name, scalar_of<T>(), with_components<T>({rows}));
+        std::vector<T> values;
         values.reserve(rows + 1);  // for `runs`
         values.resize(rows);
-        file.read(name, std::span(values));
-        check<T>(name, values, bounds);
+        fill(name, std::span(values), bounds);
+        return values;
     }
     /// Returns their total length.
     size_t runs(const std::string& name, std::vector<uint32_t>& first, size_t rows, Within lengths) const {
-        column(name, first, rows, lengths);
+        first = table<uint32_t>(name, rows, lengths);
         if (std::accumulate(first.begin(), first.end(), uint64_t{0}) > UINT32_MAX)
             file.fail(name + " adds up to over 2^32");
         first.push_back(0);
@@ -176,11 +195,10 @@ struct Reader {
         return first.back();
     }
     template <typename T>
-    void image(const std::string& name, Image<T>& pixels, const Lens& lens, Within bounds) const {
+    void image(const std::string& name, Image<T>& pixels, const Lens& lens, Within bounds) {
         file.claim(name, scalar_of<T>(), with_components<T>({size_t(lens.height), size_t(lens.width)}));
         pixels = Image<T>::unset(lens.width, lens.height);
-        file.read(name, pixels.values());
-        check<T>(name, pixels.values(), bounds);
+        pending.emplace_back([=, this, &pixels] { fill(name, pixels.values(), bounds); });
     }
     template <typename T>
     void attribute(const std::string& object, const std::string& name, T& value) const {
@@ -192,6 +210,9 @@ struct Reader {
         check<T>("the attribute " + name, {&value, 1}, bounds);
     }
     size_t members(const std::string& group) const { return file.has(group) ? file.list(group).size() : 0; }
+    void finish() const {
+        parallel_for(pending.size(), [&](size_t index) { pending[index](); });
+    }
 };
 
 using EmitterRow = std::array<double, 5>;
@@ -206,8 +227,7 @@ void write_emitters(Writer& writer, const std::vector<Emitter>& emitters) {
 }
 
 std::vector<Emitter> read_emitters(const Reader& reader) {
-    std::vector<EmitterRow> rows;
-    reader.column("emitters", rows, std::max<size_t>(reader.rows("emitters"), 1), any);
+    const auto rows = reader.table<EmitterRow>("emitters", std::max<size_t>(reader.rows("emitters"), 1), any);
     std::vector<Emitter> emitters(rows.size());
     reader.file.checked([&] {
         std::ranges::transform(rows, emitters.begin(), [](const EmitterRow& row) {
@@ -229,10 +249,8 @@ void write_objects(Writer& writer, const std::vector<ObjectLabel>& objects) {
 }
 
 std::vector<ObjectLabel> read_objects(const Reader& reader) {
-    std::vector<uint8_t> classes;
-    std::vector<Matrix> boxes;
-    reader.column("objects/nyu40_class", classes, reader.rows("objects/nyu40_class"), {0, 40});
-    reader.column("objects/world_from_box", boxes, classes.size(), finite);
+    const auto classes = reader.table<uint8_t>("objects/nyu40_class", reader.rows("objects/nyu40_class"), {0, 40});
+    const auto boxes = reader.table<Matrix>("objects/world_from_box", classes.size(), finite);
     std::vector<ObjectLabel> objects(classes.size());
     for (size_t n = 0; n < objects.size(); ++n) objects[n] = {classes[n], Transform::from_matrix(boxes[n])};
     return objects;
@@ -263,7 +281,7 @@ void save_transient(const Transient& transient, OutputFile& output) {
 Transient load_transient(const std::filesystem::path& path) {
     const Hdf5File file = Hdf5File::open(path);
     file.require_format(transient_format);
-    const Reader reader{file};
+    Reader reader{file};
     const auto lens_numbers = file.attribute<std::array<double, 11>>("/", "lens");
     const auto pose_numbers = file.attribute<Matrix>("/", "world_from_camera");
     const Lens lens = file.checked([&] { return Lens::from_numbers(lens_numbers); });
@@ -282,6 +300,7 @@ Transient load_transient(const std::filesystem::path& path) {
         reader.check(group + "object", field.object.values(), object_numbers(transient));
     }
     visit_transient(reader, transient);
+    reader.finish();
     if (std::abs(length(transient.world_up) - 1) > rounded_one - 1) file.fail("its world_up is not a unit vector");
     if (std::ranges::adjacent_find(transient.slices, std::greater_equal(), &TimeSlice::time_s) !=
         transient.slices.end())

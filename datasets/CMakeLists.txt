@@ -20,6 +20,7 @@ add_library(echolux_datasets STATIC
     decode.cpp
     decode_light_field.cpp
     dense_histogram.cpp
+    describe_file.cpp
     export.cpp
     figures/canvas.cpp
     figures/colours.cpp

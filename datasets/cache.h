@@ -57,8 +57,9 @@ Cache& table_cache();
 /// A key that also names the lens.
 RandomKey with_lens(RandomKey key, const Lens& lens);
 
+/// In bytes.
 template <typename... Images>
-size_t bytes_of(const Images&... images) {
+size_t memory_of(const Images&... images) {
     return (images.values().size_bytes() + ...);
 }
 

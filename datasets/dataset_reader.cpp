@@ -100,6 +100,11 @@ Image<float> DatasetReader::image(const std::string& field, size_t sample) const
     return image;
 }
 
+Camera DatasetReader::camera() const {
+    const std::string yaml = file_.text("/", "camera");
+    return file_.checked([&] { return Camera::from_config(Config::parse(yaml, "its camera")); });
+}
+
 Lens DatasetReader::lens(size_t sample) const {
     const auto stored = numbers<11>("lens", sample);
     const Lens lens = file_.checked([&] { return Lens::from_numbers(stored); });

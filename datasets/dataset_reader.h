@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "camera_models/camera.h"
 #include "core/hdf5_file.h"
 #include "core/lens.h"
 #include "core/placement.h"
@@ -37,8 +38,7 @@ public:
     Lens lens(size_t sample) const;
     Transform world_from_camera(size_t sample) const;
     Emitter emitter(size_t sample) const;
-    /// The camera's resolved YAML.
-    std::string camera() const { return file_.text("/", "camera"); }
+    Camera camera() const;
     const Hdf5File& file() const { return file_; }
 
 private:

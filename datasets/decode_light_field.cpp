@@ -1,13 +1,14 @@
 #include "camera_models/disparity/disparity.h"
 #include "camera_models/lenslet/lenslet_imager.h"
+#include "core/colour.h"
 #include "core/error.h"
 #include "datasets/dataset_writer.h"
 #include "datasets/decode.h"
 #include "datasets/exchange/view_folder.h"
 #include "datasets/file_kinds.h"
 #include "datasets/samples/fields.h"
+#include "datasets/samples/record_fields.h"
 #include "datasets/stored_light_field.h"
-#include "scenes/material.h"
 
 namespace echolux {
 namespace {
@@ -18,7 +19,7 @@ void write_sample(DatasetWriter& writer, size_t index, Image<float> disparity_px
     Sample sample{Array::of_image(std::move(disparity_px)), Array(grid.to_numbers(), {4})};
     if (lens) {
         fields.push_back(&find_field("lens"));
-        sample.push_back(Array(lens->to_numbers(), {11}));
+        sample.push_back(to_array(*lens));
     }
     writer.write(index, fields, sample);
 }
@@ -31,10 +32,6 @@ void decode_folder(const std::filesystem::path& input, const Camera& camera, Out
     DatasetWriter writer(output, camera, 1);
     write_sample(writer, 0, estimate_disparity(folder.views, options, listener), folder.views.grid, folder.lens);
     writer.commit();
-}
-
-Camera recorded_camera(const DatasetReader& dataset) {
-    return Camera::from_config(Config::parse(dataset.camera(), "the dataset's camera"));
 }
 
 /// The black and the white level are the camera's, or those drawn for the sample where the recorded camera has ranges.
@@ -70,7 +67,7 @@ void decode_dataset(const DatasetReader& dataset, const std::optional<Camera>& g
     const bool from_raw = !dataset.has("views") && dataset.has("lenslet_raw");
     if (!from_raw && !dataset.has("views") && !dataset.has("views_clean"))
         dataset.file().fail("has neither views nor lenslet_raw to decode");
-    const Camera recorded = recorded_camera(dataset);
+    const Camera recorded = dataset.camera();
     const Camera& camera = given ? *given : recorded;
     if (!camera.light_field || (from_raw && !camera.light_field->lenslets))
         dataset.file().fail("needs a camera with lenslets");

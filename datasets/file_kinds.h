@@ -11,7 +11,4 @@ bool is_hdf5(const std::filesystem::path& path);
 /// The format that one of our HDF5 files names, or nothing for any other file.
 std::string format_of(const std::filesystem::path& path);
 
-/// What `info` prints for any kind of file, folder or preset that a command takes.
-std::string describe_file(const std::string& name);
-
 }  // namespace echolux

@@ -5,7 +5,7 @@
 
 #include "core/config.h"
 #include "core/error.h"
-#include "core/output_file.h"
+#include "core/input_file.h"
 #include "datasets/exchange/view_folder.h"
 
 namespace echolux {
@@ -20,7 +20,7 @@ std::vector<fs::path> list_files(const fs::path& folder, std::span<const std::st
     for (fs::recursive_directory_iterator entry(folder, error), end; !error && entry != end; entry.increment(error)) {
         const bool hidden = entry->path().filename().string().starts_with('.');
         if (hidden || !below) entry.disable_recursion_pending();
-        const bool wanted = std::ranges::count(extensions, lower_case(entry->path().extension().string())) > 0;
+        const bool wanted = std::ranges::count(extensions, extension_of(entry->path())) > 0;
         if (wanted && !hidden && !entry->is_directory()) files.push_back(entry->path());
     }
     if (error) reject("{}: {}", folder.string(), error.message());

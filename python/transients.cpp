@@ -12,6 +12,12 @@ namespace {
 using namespace nb::literals;
 using std::filesystem::path;
 
+void warn(const std::vector<std::string>& warnings) {
+    for (const std::string& warning : warnings) {
+        if (PyErr_WarnFormat(PyExc_UserWarning, 2, "%s", warning.c_str()) != 0) throw nb::python_error();
+    }
+}
+
 HeldTransient render_scene(const SettingsSource& source, const std::vector<Sampler>& samplers, uint64_t seed,
                            double noise_mm, std::optional<double> paths_per_pixel, bool unbiased, bool rgb,
                            bool margin) {
@@ -19,21 +25,21 @@ HeldTransient render_scene(const SettingsSource& source, const std::vector<Sampl
         const auto& [text, is_settings, folder] = source;
         return is_settings ? read_scene(Config::parse(text, "scene", folder)) : load_scene(text);
     });
-    for (const std::string& warning : scene.warnings) {
-        if (PyErr_WarnFormat(PyExc_UserWarning, 2, "%s", warning.c_str()) != 0) throw nb::python_error();
-    }
-    return without_gil([&] {
+    warn(scene.warnings);
+    RenderOptions options{.seed = seed,
+                          .noise_mm = noise_mm,
+                          .paths_per_pixel = paths_per_pixel,
+                          .unbiased = unbiased,
+                          .rgb_paths_per_pixel = rgb ? default_rgb_paths_per_pixel : 0};
+    HeldTransient held = without_gil([&] {
         std::vector<Camera> cameras;
         cameras.reserve(samplers.size());
         for (const Sampler& sampler : samplers) cameras.push_back(sampler.camera());
-        RenderOptions options{.seed = seed,
-                              .noise_mm = noise_mm,
-                              .paths_per_pixel = paths_per_pixel,
-                              .unbiased = unbiased,
-                              .rgb_paths_per_pixel = rgb ? default_rgb_paths_per_pixel : 0};
         fit_to_cameras(cameras, margin, scene, options);
         return HeldTransient(render(scene, options, interruptible()));
     });
+    warn(shortfalls(held.transient->report, options));
+    return held;
 }
 
 nb::object histogram(const HeldTransient& held, double bin_width_m, std::optional<int> bins) {

@@ -111,11 +111,6 @@ private:
     size_t used_ = 0;
 };
 
-template <typename Column>
-void extend(Column& column, const Column& more) {
-    column.insert(column.end(), more.begin(), more.end());
-}
-
 }  // namespace
 
 const Glimpse& Patch::central() const {
@@ -158,19 +153,10 @@ void sample_pixels(const Stage& stage, std::span<const PixelRequest> pixels, Ran
 
 size_t append_returns(const Stage& stage, const Patch& patch, Returns& returns) {
     const Glimpse& first = *patch.glimpses[0];
-    const Vec3 normal = stage.camera_from_stage.direction(normalized(patch.normal_sum)) * 127;
-    const auto code = [](float value) { return static_cast<int8_t>(std::lrint(value)); };
+    const Vec3 normal = stage.camera_from_stage.direction(normalized(patch.normal_sum));
     const auto add = [&](float path_m, float spread_m, float energy, float response, int bounces) {
-        returns.path_m.push_back(path_m);
-        returns.spread_m.push_back(spread_m);
-        returns.energy.push_back(energy);
-        returns.response.push_back(response);
-        returns.range_m.push_back(patch.range.mean_m());
-        returns.normal.push_back({code(normal.x), code(normal.y), code(normal.z)});
-        returns.object.push_back(first.surface.prop->object);
-        returns.bounces.push_back(first.flight.bounces + bounces);
-        returns.diffuse.push_back(patch.lobe == Lobes::base ? 1 : 0);
-        returns.first.back() = returns.size();
+        returns.append({path_m, spread_m, energy, response, patch.range.mean_m(), normal, first.surface.prop->object,
+                        first.flight.bounces + bounces, patch.lobe == Lobes::base});
     };
 
     // Indirect light counts from the straight path to the first emitter. If light came that way, one return serves
@@ -189,19 +175,6 @@ size_t append_returns(const Stage& stage, const Patch& patch, Returns& returns) 
         if (echo != carrier) add(echo->path.mean_m(), echo->path.spread_m(), echo->path.weight(), 0, echo->bounces);
     }
     return index;
-}
-
-void append(Returns& returns, const Returns& more) {
-    const size_t offset = returns.size();
-    for (const uint32_t first : std::span(more.first).subspan(1)) returns.first.push_back(offset + first);
-    for (const auto column :
-         {&Returns::path_m, &Returns::spread_m, &Returns::energy, &Returns::response, &Returns::range_m}) {
-        extend(returns.*column, more.*column);
-    }
-    extend(returns.normal, more.normal);
-    extend(returns.object, more.object);
-    extend(returns.bounces, more.bounces);
-    extend(returns.diffuse, more.diffuse);
 }
 
 Launch launch_from(const Glimpse& glimpse, Lobes lobe, float origin_m) {

@@ -78,9 +78,6 @@ void sample_pixels(const Stage& stage, std::span<const PixelRequest> pixels, Ran
 /// result.
 size_t append_returns(const Stage& stage, const Patch& patch, Returns& returns);
 
-/// Appends whole pixels.
-void append(Returns& returns, const Returns& more);
-
 /// Where paths for the indirect light of one glimpse start. Their lengths count from `origin_m`.
 Launch launch_from(const Glimpse& glimpse, Lobes lobe, float origin_m);
 

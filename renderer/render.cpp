@@ -9,23 +9,16 @@
 namespace echolux {
 namespace {
 
-constexpr double least_noise_mm = 0.05, most_noise_mm = 1000, most_paths_per_pixel = 1 << 22;
-constexpr int most_rgb_paths_per_pixel = 1 << 16;
 /// From here on nearly every patch is a probe, and sharing would leave only its bias.
 constexpr double most_shared_effort = 4096;
 
 void check(const RenderOptions& options) {
-    if (!(options.noise_mm >= least_noise_mm && options.noise_mm <= most_noise_mm)) {
-        reject("the noise to reach must be from {} to {} mm, but is {}", least_noise_mm, most_noise_mm,
-               options.noise_mm);
-    }
-    if (const double paths = options.paths_per_pixel.value_or(1); !(paths > 0 && paths <= most_paths_per_pixel)) {
-        reject("the paths a pixel must be above 0 and at most {}, but are {}", most_paths_per_pixel, paths);
-    }
-    if (options.rgb_paths_per_pixel < 0 || options.rgb_paths_per_pixel > most_rgb_paths_per_pixel) {
-        reject("the colour image takes up to {} paths a pixel, not {}", most_rgb_paths_per_pixel,
-               options.rgb_paths_per_pixel);
-    }
+    const auto require = [](std::string_view name, double value, Bounds bounds) {
+        if (!bounds.holds(value)) reject("{} must be from {} to {}, but is {}", name, bounds.low, bounds.high, value);
+    };
+    require("noise_mm", options.noise_mm, noise_targets_mm);
+    require("spp", options.paths_per_pixel.value_or(1), path_counts);
+    require("rgb_spp", options.rgb_paths_per_pixel, {0, max_rgb_paths_per_pixel});
     for (const auto& [lens, grid] : options.camera_arrays) {
         require_light_field_size(lens.pixel_count(), grid);
         if (lens.distortion != Lens{}.distortion)
@@ -103,6 +96,22 @@ Transient render(const Scene& scene, const RenderOptions& options, const Progres
             {time_s, render_light(stage, options, key, listener).light, render_flow(stage, time_s)});
     }
     return transient;
+}
+
+std::vector<std::string> shortfalls(const RenderReport& report, const RenderOptions& options) {
+    constexpr double tolerated_noise_ratio = 2, tolerated_lost_share = 0.05;
+    std::vector<std::string> sentences;
+    if (!options.paths_per_pixel && report.noise_mm[0] > tolerated_noise_ratio * options.noise_mm) {
+        sentences.push_back(fmt::format(
+            "the render's noise is {:.3g} mm, not the {:g} mm asked for; set max_bounces, or ask for more paths by spp",
+            report.noise_mm[0], options.noise_mm));
+    }
+    if (report.lost_energy_share > tolerated_lost_share) {
+        sentences.push_back(fmt::format(
+            "{:.0f}% of the light arrives after {:g} m of path, and is left out; raise the scene's render.max_path_m",
+            100 * report.lost_energy_share, report.max_path_m));
+    }
+    return sentences;
 }
 
 std::vector<std::complex<double>> trace_exact_phasors(const Scene& scene, std::span<const Pixel> pixels,

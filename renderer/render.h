@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "core/numbers.h"
 #include "core/progress.h"
 #include "core/transient.h"
 #include "scenes/scene.h"
@@ -35,10 +36,15 @@ struct RenderOptions {
     std::vector<CameraArray> camera_arrays;  ///< each gets a light field
 };
 
-inline constexpr int default_rgb_paths_per_pixel = 32;
+// What may be asked of a render.
+inline constexpr Bounds noise_targets_mm{0.05, 1000}, path_counts{0.01, 1e6};
+inline constexpr int default_rgb_paths_per_pixel = 32, max_rgb_paths_per_pixel = 1 << 16;
 
 /// Renders the scene's view through its lens, by the light of its beams.
 Transient render(const Scene& scene, const RenderOptions& options = {}, const ProgressListener& listener = {});
+
+/// A sentence for each way in which a render falls well short: much more noise than was asked for, or light cut off.
+std::vector<std::string> shortfalls(const RenderReport& report, const RenderOptions& options);
 
 struct Pixel {
     int x, y;

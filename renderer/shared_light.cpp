@@ -31,7 +31,7 @@ Sites render_sharp_light(const Stage& stage, double effort, RandomKey key, const
     parallel_for(rows.size(), [&](size_t y) {
         Row& row = rows[y];
         sample_pixels(stage, row_of_pixels(rays, y), key, [&](const PixelLight& pixel) {
-            row.returns.first.push_back(row.returns.size());
+            row.returns.start_pixel();
             const float response = pixel.response();
             for (const Patch& patch : pixel.patches) {
                 const auto index = static_cast<uint32_t>(append_returns(stage, patch, row.returns));
@@ -57,7 +57,7 @@ Sites render_sharp_light(const Stage& stage, double effort, RandomKey key, const
         for (const uint32_t first : std::span(row.sites.first).subspan(1))
             sites.first.push_back(sites.all.size() + first);
         sites.all.insert(sites.all.end(), row.sites.all.begin(), row.sites.all.end());
-        append(draft.light.returns, row.returns);
+        draft.light.returns.append(row.returns);
         draft.lost_sharp_energy += row.lost_energy;
         row = {};
     }

@@ -20,7 +20,7 @@ struct Gathering {
 template <typename Gather>
 void for_each_patch(const Stage& stage, const PixelLight& pixel, double paths, RandomKey key, Returns& returns,
                     Gather gather) {
-    returns.first.push_back(returns.size());
+    returns.start_pixel();
     const float response = pixel.response();
     key = key.with(pixel.y * max_image_side_px + pixel.x);
     for (const Patch& patch : pixel.patches) {
@@ -42,7 +42,7 @@ void append(LightDraft& draft, const LightDraft& more) {
         links.first.push_back(links.probe.size() + first);
     for (const uint32_t probe : more.light.links.probe) links.probe.push_back(draft.probes.size() + probe);
     links.weight.resize(links.probe.size(), Links::whole);
-    append(draft.light.returns, more.light.returns);
+    draft.light.returns.append(more.light.returns);
     draft.light.probes.append(more.light.probes);
     draft.light.height += more.light.height;
     draft.sharp.insert(draft.sharp.end(), more.sharp.begin(), more.sharp.end());

@@ -8,8 +8,6 @@
 namespace echolux {
 namespace fs = std::filesystem;
 
-std::string extension_of(const fs::path& path) { return lower_case(path.extension().string()); }
-
 fs::path find_file(const fs::path& path) {
     std::error_code absent;
     if (exists(path, absent)) return path;

@@ -5,9 +5,6 @@
 
 namespace echolux {
 
-/// In lower case, with its dot.
-std::string extension_of(const std::filesystem::path& path);
-
 inline constexpr std::string_view model_extensions[] = {".obj", ".ply", ".stl", ".gltf", ".glb", ".dae", ".fbx"};
 
 /// The file that a Windows program would open for `path`: backslashes separate folders, and letter case is ignored

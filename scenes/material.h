@@ -10,8 +10,6 @@ namespace echolux {
 
 class Config;
 
-inline Vec3 at_most_one(Vec3 rgb) { return {std::min(rgb.x, 1.0F), std::min(rgb.y, 1.0F), std::min(rgb.z, 1.0F)}; }
-
 /// A share of light, as the depth camera's near infrared and as linear RGB.
 struct Color {
     float infrared = 0.5F;

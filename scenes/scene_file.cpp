@@ -1,5 +1,6 @@
 #include "scenes/scene_file.h"
 
+#include "core/input_file.h"
 #include "core/picture_file.h"
 #include "core/presets.h"
 #include "scenes/files.h"

@@ -9,7 +9,7 @@
 #include "camera_models/tof/shot.h"
 #include "camera_models/wall.h"
 #include "core/error.h"
-#include "core/output_file.h"
+#include "core/input_file.h"
 
 namespace echolux {
 namespace {

@@ -9,7 +9,7 @@
 
 #include "core/error.h"
 #include "core/hdf5_file.h"
-#include "core/output_file.h"
+#include "core/input_file.h"
 
 namespace echolux {
 namespace {

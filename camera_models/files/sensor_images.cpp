@@ -3,7 +3,6 @@
 #include "camera_models/lenslet/light_field_camera.h"
 #include "core/error.h"
 #include "core/input_file.h"
-#include "core/output_file.h"
 #include "core/picture_file.h"
 
 namespace echolux {
@@ -70,7 +69,7 @@ SensorImages open_sensor_images(std::span<const std::filesystem::path> files, co
     std::vector<std::pair<std::string, Frames>> parts;
     for (const std::filesystem::path& path : files) {
         require_file(path);
-        const std::string extension = lower_case(path.extension().string());
+        const std::string extension = extension_of(path);
         if (std::ranges::count(sensor_image_extensions, extension) == 0)
             reject("{}: is not a PNG, JPEG, .raw, .npy or HDF5 file; convert it to a 16-bit PNG", path.string());
         const bool is_picture = extension == ".png" || extension.starts_with(".jp");

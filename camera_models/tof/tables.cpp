@@ -3,9 +3,8 @@
 #include <numeric>
 
 #include "camera_models/tof/reductions.h"
-#include "core/histogram.h"
+#include "core/error.h"
 #include "core/parallel.h"
-#include "core/transient_file.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "camera_models/tof/tables.cpp"
@@ -61,7 +60,7 @@ public:
             start_.push_back(start_.back() + spans_[probe].size() * 2 * channels_);
             for (const size_t h : {2 * probe, 2 * probe + 1}) {
                 lowest = std::min(lowest, probes.first_bin[h]);
-                end = std::max(end, spans_[probe].end + end_bin(probes, h));
+                end = std::max(end, spans_[probe].end + probes.end_bin(h));
             }
         }
         Image<float> codes(end - lowest + tile_steps + lanes, channels_ + tile_channels);

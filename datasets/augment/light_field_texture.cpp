@@ -36,8 +36,7 @@ Image<float> LightFieldTexture::albedo_scale(int plane, Vec2 step) const {
             std::tie(rays.planes.at(x, y, 0), rays.planes.at(x, y, 1), rays.planes.at(x, y, 2)) =
                 std::tie(ray.x, ray.y, ray.z);
             labels.range_m.at(x, y) = z * length(towards);
-            const auto [right, down, ahead] = normals.at(x, y);
-            labels.normal.at(x, y) = framing_.mirror(Vector3<int8_t>{right, down, ahead}.as<float>() / 127);
+            labels.normal.at(x, y) = framing_.mirror(decode_normal(normals.at(x, y)));
         }
     }
     return paint({rays, labels, pixel_width_px / lens.fx_px}, {}, wardrobe_.coats);

@@ -1,9 +1,9 @@
+#include "core/input_file.h"
 #include "datasets/evaluation/evaluate.h"
 #include "datasets/evaluation/predictions.h"
 #include "datasets/exchange/hci_files.h"
 #include "datasets/exchange/view_folder.h"
 #include "datasets/stored_light_field.h"
-#include "scenes/files.h"
 
 namespace echolux {
 namespace fs = std::filesystem;

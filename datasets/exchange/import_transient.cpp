@@ -7,7 +7,6 @@
 #include "core/error.h"
 #include "core/parallel.h"
 #include "core/random.h"
-#include "core/transient_file.h"
 #include "datasets/exchange/bytes.h"
 #include "scenes/shapes.h"
 
@@ -90,25 +89,17 @@ void add_pixel(Transient& transient, const DirectLight& direct, float response, 
     Returns& returns = transient.light.returns;
     Links& links = transient.light.links;
     const size_t pixel = returns.first.size() - 1;
+    returns.start_pixel();
     if (direct.path_m > 0) {
-        const Vec3 normal = transient.labels.normal[pixel] * 127;
-        const auto code = [](float value) { return static_cast<int8_t>(std::lround(value)); };
-        returns.path_m.push_back(direct.path_m);
-        returns.spread_m.push_back(direct.spread_m);
-        returns.energy.push_back(direct.energy);
-        returns.response.push_back(response);
-        returns.range_m.push_back(direct.path_m / 2);
-        returns.normal.push_back({code(normal.x), code(normal.y), code(normal.z)});
-        returns.object.push_back(1);
-        returns.bounces.push_back(1);
-        returns.diffuse.push_back(1);
+        returns.append({direct.path_m, direct.spread_m, direct.energy, response, direct.path_m / 2,
+                        transient.labels.normal[pixel]});
         if (probe) {
             links.probe.push_back(*probe);
             links.weight.push_back(Links::whole);
         }
         links.first.push_back(links.probe.size());
     }
-    returns.first.push_back(returns.size());
+
     transient.labels.object[pixel] = transient.labels.range_m[pixel] > 0 ? 1 : 0;
 }
 

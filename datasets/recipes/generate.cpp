@@ -111,7 +111,7 @@ private:
             const SceneMaker maker(recipe_, scene, store_);
             for (const std::string& warning : maker.warnings()) say(warning);
             const bool is_done = maker.is_done();
-            const int rendered = is_done ? 0 : maker.make(check_in);
+            const int rendered = is_done ? 0 : maker.make(check_in, [&](const std::string& line) { say(line); });
             if (!is_done) progress.advance(amount_of(recipe_, scene).renders);
             const std::scoped_lock lock(mutex_);
             report_.rendered += rendered;

@@ -11,9 +11,6 @@
 
 namespace echolux {
 
-/// What a recipe and the command line may ask of a render.
-inline constexpr Bounds noise_targets_mm{0.01, 1000}, path_counts{0.01, 1e6};
-
 /// One scene that a recipe asks for: a file, or a room with its views.
 struct PlannedScene {
     std::string name;  ///< begins the names of its files

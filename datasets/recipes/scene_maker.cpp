@@ -112,7 +112,7 @@ std::vector<FileRecord> SceneMaker::simulate_all(const SceneRecord& record, cons
     return datasets;
 }
 
-int SceneMaker::make(const ProgressListener& listener) const {
+int SceneMaker::make(const ProgressListener& listener, const std::function<void(const std::string&)>& warn) const {
     const int count = planned_.transient_count();
     store_.withdraw(planned_.name);
     SceneRecord record{.name = planned_.name,
@@ -130,7 +130,10 @@ int SceneMaker::make(const ProgressListener& listener) const {
             OutputFile output(store_.folder() / path);
             RenderOptions options = options_for(index);
             fit_to_cameras(recipe_.cameras, recipe_.augmentation.motion.has_value(), scene, options);
-            save_transient(render(scene, options, listener), output);
+            const Transient transient = render(scene, options, listener);
+            save_transient(transient, output);
+            for (const std::string& shortfall : shortfalls(transient.report, options))
+                warn(fmt::format("{}: {}", planned_.transient_name(index), shortfall));
             ++rendered;
         }
         record.transients.push_back(FileRecord::measure(store_.folder(), path));

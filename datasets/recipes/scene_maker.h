@@ -13,7 +13,7 @@ public:
     /// Whether the folder already has it, made from the scene as it is now.
     bool is_done() const;
     /// Returns how many transients it had to render.
-    int make(const ProgressListener& listener) const;
+    int make(const ProgressListener& listener, const std::function<void(const std::string&)>& warn) const;
     const std::vector<std::string>& warnings() const { return first_.warnings; }
 
 private:

@@ -3,6 +3,7 @@
 #include <fstream>
 
 #include "core/error.h"
+#include "core/input_file.h"
 #include "core/transient_file.h"
 #include "datasets/exchange/view_folder.h"
 #include "datasets/folders.h"

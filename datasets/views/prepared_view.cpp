@@ -131,20 +131,20 @@ private:
 
 size_t label_bytes(const Labels& labels) {
     const auto& [range_m, normal, albedo, object, emitter_shadow, specular] = labels;
-    return bytes_of(range_m, normal, albedo, object, emitter_shadow, specular);
+    return memory_of(range_m, normal, albedo, object, emitter_shadow, specular);
 }
 
 size_t transient_bytes(const Transient& transient) {
-    size_t total = light_bytes(transient.light) + label_bytes(transient.labels) + bytes_of(transient.rgb);
+    size_t total = light_bytes(transient.light) + label_bytes(transient.labels) + memory_of(transient.rgb);
     for (const TimeSlice& slice : transient.slices) total += light_bytes(slice.light);
     for (const LightField& field : transient.light_fields) {
-        total += label_bytes(field.labels) + bytes_of(field.views.rgb, field.given_disparity_px, field.z_m,
-                                                      field.normal, field.object, field.base_share);
+        total += label_bytes(field.labels) + memory_of(field.views.rgb, field.given_disparity_px, field.z_m,
+                                                       field.normal, field.object, field.base_share);
     }
     return total;
 }
 
-size_t ViewLight::bytes() const { return bytes_of(total, layers[0], layers[1], layers[2]); }
+size_t ViewLight::bytes() const { return memory_of(total, layers[0], layers[1], layers[2]); }
 
 PreparedView::PreparedView(const Transient& transient, const Camera& camera, ViewNeeds needs)
     : lens(camera.lens.value_or(transient.lens)) {
@@ -182,9 +182,9 @@ const PreparedView::Instant* PreparedView::instant_at(double time_s) const {
 }
 
 size_t PreparedView::bytes() const {
-    size_t total = kept_bytes + light.bytes() + label_bytes(truth.labels) + bytes_of(truth.rgb) +
-                   bytes_of(diffuse_share, surfels.range_m, surfels.normal, surfels.object);
-    for (const Instant& instant : instants) total += instant.light.bytes() + bytes_of(instant.flow_px);
+    size_t total = kept_bytes + light.bytes() + label_bytes(truth.labels) + memory_of(truth.rgb) +
+                   memory_of(diffuse_share, surfels.range_m, surfels.normal, surfels.object);
+    for (const Instant& instant : instants) total += instant.light.bytes() + memory_of(instant.flow_px);
     return total;
 }
 

@@ -123,7 +123,7 @@ double Resampler::share_outside() const {
 }
 
 size_t Resampler::bytes() const {
-    size_t total = 2 * bytes_of(nearest_);
+    size_t total = 2 * memory_of(nearest_);
     for (const Row& row : rows_) total += row.taps.capacity() * sizeof(Tap);
     return total;
 }

@@ -1,13 +1,13 @@
 #include "datasets/views/surfels.h"
 
 #include "core/parallel.h"
+#include "scenes/classes.h"
 
 namespace echolux {
 namespace {
 
 constexpr int longest_shadow_px = 48;
 constexpr double smallest_movable_share = 0.002, largest_movable_share = 0.3;
-constexpr uint8_t wall_class = 1, floor_class = 2, ceiling_class = 22;
 
 int32_t pack_normal(Vec3 normal) {
     const auto bits = [](float value) {
@@ -112,7 +112,7 @@ std::vector<Silhouette> find_movable_objects(const Labels& labels, const std::ve
         const double share = static_cast<double>(seen.pixels) / static_cast<double>(image.pixel_count());
         if (share < smallest_movable_share || share > largest_movable_share) return true;
         const uint8_t kind = objects[seen.object - 1].nyu40_class;
-        return kind == wall_class || kind == floor_class || kind == ceiling_class;
+        return kind == nyu40("wall") || kind == nyu40("floor") || kind == nyu40("ceiling");
     });
     return silhouettes;
 }

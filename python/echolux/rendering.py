@@ -1,6 +1,5 @@
 """From a scene to a transient."""
 
-import math
 from collections.abc import Sequence
 
 from echolux import _core
@@ -21,9 +20,6 @@ def render(
 ) -> _core.Transient:
     """Renders a scene file, Mitsuba XML or a dict. The options are those of `echolux render`."""
     require_counts(seed=seed)
-    for name, value in {"noise_mm": noise_mm, "spp": spp}.items():
-        if value is not None and not 0 < value < math.inf:
-            raise _core.InputError(f"{name} must be above 0, but is {value}")
     cameras = camera if isinstance(camera, Sequence) and not isinstance(camera, str) else [camera]
     samplers = [sampler_of(one) for one in cameras if one is not None]
     return _core.render(source_of(scene), samplers, seed, noise_mm, spp, unbiased, rgb, margin)

@@ -113,9 +113,7 @@ private:
             for (int x = 0; x < lens.width; ++x) {
                 if (!points[x]) continue;
                 field.z_m.at(x, y, view) = dot(points[x].position, rig_.forward);
-                const Vec3 normal = rig_.scenery.camera_from_stage.direction(points[x].normal) * 127;
-                const auto code = [](float part) { return static_cast<int8_t>(std::lround(part)); };
-                field.normal.at(x, y, view) = {code(normal.x), code(normal.y), code(normal.z)};
+                field.normal.at(x, y, view) = encode_normal(rig_.scenery.camera_from_stage.direction(points[x].normal));
                 field.object.at(x, y, view) = objects.at(x + 1, y + 1) = points[x].prop->object;
             }
         });

@@ -1,6 +1,7 @@
 #include <assimp/GltfMaterial.h>
 #include <assimp/scene.h>
 
+#include "core/input_file.h"
 #include "scenes/files.h"
 #include "scenes/import/model.h"
 

@@ -75,7 +75,7 @@ def test_errors_are_exceptions(transients, small_camera, tmp_path):
         (lambda: echolux.load(tmp_path / "absent.h5"), "No such file"),
         (lambda: echolux.Camera("kinekt2"), "did you mean kinect2"),
         (lambda: echolux.Camera({"extends": "kinect2", "phasez": 3}), "did you mean phases"),
-        (lambda: echolux.render(studio.room(), spp=0), "spp must be above 0"),
+        (lambda: echolux.render(studio.room(), spp=0), "spp must be from 0.01"),
         (lambda: echolux.render({"view": object()}), "cannot hold"),
         (lambda: echolux.TransientSet(tmp_path, camera), "holds no .h5 files"),
         (lambda: camera.capture(transient, fields="raw,zz"), 'no field "zz"'),

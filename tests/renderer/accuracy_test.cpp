@@ -242,7 +242,15 @@ TEST(Accuracy, AnEmptyViewAndImpossibleOptionsAreHandled) {
         EXPECT_EQ(transient.report.noise_mm[0], 0);
     }
     EXPECT_TRUE(is_rejected([&] { render(scene, {.noise_mm = 0}); }, "noise"));
-    EXPECT_TRUE(is_rejected([&] { render(scene, {.paths_per_pixel = -1}); }, "paths"));
+    EXPECT_TRUE(is_rejected([&] { render(scene, {.paths_per_pixel = -1}); }, "spp"));
+}
+
+TEST(Accuracy, AMissedTargetIsReportedOnlyIfOneWasSet) {
+    const RenderReport report{.noise_mm = {9, 3, 2}};
+    ASSERT_EQ(shortfalls(report, {.noise_mm = 4}).size(), 1);
+    EXPECT_NE(shortfalls(report, {.noise_mm = 4})[0].find("9 mm, not the 4 mm"), std::string::npos);
+    EXPECT_TRUE(shortfalls(report, {.noise_mm = 8}).empty());
+    EXPECT_TRUE(shortfalls(report, {.paths_per_pixel = 2}).empty());
 }
 
 }  // namespace
