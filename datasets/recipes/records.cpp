@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include "core/file_formats.h"
+#include "core/input_file.h"
 #include "core/output_file.h"
 
 namespace echolux {
@@ -24,11 +25,27 @@ void write_json(const fs::path& path, const nlohmann::json& json) {
     OutputFile(path).write(json.dump(1, ' ', false, nlohmann::json::error_handler_t::replace) + "\n");
 }
 
+/// Our files hold no other numbers, and the library would cast a 2.5, -1 or 1e40 to whichever type it is asked for.
+bool holds_only_counts(const nlohmann::json& json) {
+    for (std::vector<const nlohmann::json*> unseen{&json}; !unseen.empty();) {
+        const nlohmann::json& value = *unseen.back();
+        unseen.pop_back();
+        if (value.is_number() && !value.is_number_unsigned()) return false;
+        if (value.is_structured())
+            for (const nlohmann::json& member : value) unseen.push_back(&member);
+    }
+    return true;
+}
+
 bool stays_inside(const SceneRecord& record) {
     return std::ranges::all_of(record.files(), [](const FileRecord& file) {
         const fs::path path = file.path;
         return path.is_relative() && std::ranges::count(path, fs::path("..")) == 0;
     });
+}
+
+[[noreturn]] void refuse_damaged(const fs::path& path, std::string_view cause) {
+    reject("{}: is damaged, or is not a manifest; generate writes it again: {}", path.string(), cause);
 }
 
 }  // namespace
@@ -49,7 +66,9 @@ std::optional<SceneRecord> SceneRecord::read(const fs::path& path) {
     std::ifstream file(path);
     if (!file) return std::nullopt;
     try {
-        const auto record = nlohmann::json::parse(file).get<SceneRecord>();
+        const auto json = nlohmann::json::parse(file);
+        if (!holds_only_counts(json)) return std::nullopt;
+        const auto record = json.get<SceneRecord>();
         return stays_inside(record) ? std::optional(record) : std::nullopt;
     } catch (const nlohmann::json::exception&) {
         return std::nullopt;
@@ -68,14 +87,16 @@ Manifest Manifest::read(const fs::path& path) {
     require_file(path);
     try {
         const auto json = nlohmann::json::parse(std::ifstream(path));
-        if (const auto version = json.at("format_version").get<long>(); version > manifest_format.version)
-            throw NewerFile(path.string(), manifest_format, version);
+        if (const auto& version = json.at("format_version");
+            version.is_number_unsigned() && version > manifest_format.version)
+            throw NewerFile(path.string(), manifest_format, version.get<long>());
+        if (!holds_only_counts(json)) refuse_damaged(path, "it holds a number that is not a count");
         auto manifest = json.get<Manifest>();
         if (!std::ranges::all_of(manifest.scenes, stays_inside))
             reject("{}: lists a file outside its folder", path.string());
         return manifest;
     } catch (const nlohmann::json::exception& error) {
-        reject("{}: is damaged, or is not a manifest; generate writes it again: {}", path.string(), error.what());
+        refuse_damaged(path, error.what());
     }
 }
 

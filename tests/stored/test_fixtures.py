@@ -109,6 +109,13 @@ def test_a_stored_manifest_is_read(cli, stored, tmp_path):
     assert "1 scenes, 1 samples" in cli("info", tmp_path).stdout
 
 
+@pytest.mark.parametrize("samples", ["1.5", "-1", "1e40"])
+def test_a_manifest_whose_count_is_no_count_is_refused(cli, tmp_path, samples):
+    text = (FIXTURES / "manifest-1.json").read_text().replace('"samples": 1', f'"samples": {samples}')
+    (tmp_path / "manifest.json").write_text(text)
+    assert "not a count" in cli.refuses("info", tmp_path)
+
+
 def made_newer(source, path):
     """A later version may have changed anything else, too."""
     with h5py.File(shutil.copy(source, path), "r+") as file:
