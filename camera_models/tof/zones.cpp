@@ -36,6 +36,24 @@ std::vector<std::vector<uint32_t>> pixels_of_zones(const Spad& spad, const Lens&
     return pixels;
 }
 
+/// The pulses repeat, so a histogram also counts light that left whole periods earlier or later. Gives the paths that
+/// its bins stand for, for each pulse that has light there.
+std::vector<Binning> windows_on_pulses(const Spad& spad, const Light& light, Binning own, int bins) {
+    constexpr int most_pulses = 1000;
+    const double period_m = speed_of_light_m_s / spad.pulse_rate_hz;
+    const double first = std::ceil(-(own.start_m + bins * own.width_m) / period_m),
+                 last = (last_arrival_m(light) - own.start_m) / period_m;
+    if (last - first > most_pulses)
+        reject(
+            "the scene's light outlasts {} of the camera's pulses; lower code.pulse_rate_hz, or the scene's "
+            "render.max_path_m",
+            most_pulses);
+    std::vector<Binning> windows;
+    for (int count = 0; first + count <= last; ++count)
+        windows.push_back({own.width_m, own.start_m + (first + count) * period_m});
+    return windows;
+}
+
 }  // namespace
 
 void reduce_to_zones(const Spad& spad, const Lens& zone_lens, const Light& light, const Lens& light_lens,
@@ -43,7 +61,7 @@ void reduce_to_zones(const Spad& spad, const Lens& zone_lens, const Light& light
     const std::vector<std::vector<uint32_t>> zones = pixels_of_zones(spad, zone_lens, light_lens);
     const Image<float> ambient = light.ambient_response();
     // Light before the first bin and after the last still reaches them with its pulse's flanks.
-    const double lead_bins = std::ceil(std::max(0.0, std::min(-spad.zero_bin, spad.arrived.x.back())));
+    const double lead_bins = std::ceil(spad.arrived.x.back());
     const int lead = static_cast<int>(lead_bins) * fine_bins_per_bin;
     const int fine_bins = lead + (spad.bins + static_cast<int>(1 - spad.arrived.x.front())) * fine_bins_per_bin;
     const Binning binning{spad.bin_width_m() / fine_bins_per_bin, -(spad.zero_bin + lead_bins) * spad.bin_width_m()};
@@ -52,13 +70,14 @@ void reduce_to_zones(const Spad& spad, const Lens& zone_lens, const Light& light
         shares.push_back(spad.pulse_share((ahead - 0.5) / fine_bins_per_bin));
     }
 
+    const std::vector<Binning> windows = windows_on_pulses(spad, light, binning, fine_bins);
     parallel_for(zones.size() * sums.size(), [&](size_t job) {
         const size_t zone = job % zones.size();
         const auto& [weights, signal] = sums[job / zones.size()];
         std::vector<float> fine(fine_bins);
         double ambient_sum = 0, total = 0;
         for (const uint32_t pixel : zones[zone]) {
-            add_histogram(light, pixel, binning, fine, weights);
+            for (const Binning window : windows) add_histogram(light, pixel, window, fine, weights);
             ambient_sum += weights[direct_layer] * ambient[pixel];
         }
         const auto pixels = static_cast<double>(zones[zone].size());

@@ -104,6 +104,25 @@ TEST(Signal, ASpadsZoneIsTheMeanOfItsPixels) {
     EXPECT_TRUE(is_rejected([&] { take(camera, Lens::from_fov(14, 6, 8), light); }, "outside the rendered field"));
 }
 
+TEST(Signal, ASpadCountsLightFromEarlierPulses) {
+    const Camera camera = camera_from(
+        "type: spad\nlens: {size: [1, 1], fov_x_deg: 1}\n"
+        "code: {bins: 125, bin_width_s: 1e-10, zero_bin: 3, pulse_rate_hz: 80e6, pulse_fwhm_s: 3e-10}");
+    const double bin_m = 1e-10 * speed_of_light_m_s;
+    // The bins fill the period, so light that leaves at one end comes in at the other, and none is lost.
+    for (const double delay_bins : {40.3, 121.4, 122.2, 125 + 40.3, 7 * 125 + 122.2}) {
+        const Light light = light_of_returns(1, 1, [&](int, int) { return SingleReturn{delay_bins * bin_m, 1}; });
+        const Image<float> histogram = take(camera, Lens::from_fov(1, 1, 1), light).raw;
+        double sum = 0, moment = 0;
+        for (int bin = 0; bin < 125; ++bin)
+            sum += histogram[bin], moment += std::remainder(bin - 3 - delay_bins, 125) * histogram[bin];
+        EXPECT_NEAR(sum, 1, 1e-4) << delay_bins;
+        EXPECT_NEAR(moment, 0, 0.126) << delay_bins;
+    }
+    const Light distant = light_of_returns(1, 1, [](int, int) { return SingleReturn{4000, 1}; });
+    EXPECT_TRUE(is_rejected([&] { take(camera, Lens::from_fov(1, 1, 1), distant); }, "outlasts 1000"));
+}
+
 TEST(Codes, MatchTheirClosedForms) {
     for (const double x : {0.0, 0.13, 0.4, 0.77}) {
         const double cosine = std::cos(two_pi * x);
