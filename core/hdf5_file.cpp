@@ -11,7 +11,7 @@
 
 #include "core/hdf5_chunks.h"
 #include "core/hdf5_heap.h"
-#include "core/output_file.h"
+#include "core/input_file.h"
 #include "core/parallel.h"
 
 namespace echolux {
@@ -67,7 +67,18 @@ public:
     }
     hid_t own(hid_t handle) { return handles_.emplace_back(check(handle)); }
 
-    hid_t array(const std::string& name) { return own(H5Dopen2(file_.id_, name.c_str(), H5P_DEFAULT)); }
+    hid_t array(const std::string& name) {
+        if (!file_.arrays_.contains(name))
+            file_.arrays_.emplace(name, check(H5Dopen2(file_.id_, name.c_str(), H5P_DEFAULT)));
+        return file_.arrays_.at(name);
+    }
+    /// Negative if anything could not be written out.
+    herr_t close_file(hid_t id) {
+        herr_t status = 0;
+        for (const auto& [name, dataset] : std::exchange(file_.arrays_, {}))
+            status = std::min(status, H5Dclose(dataset));
+        return std::min(status, H5Fclose(id));
+    }
     hid_t attribute(const std::string& object, const std::string& name) {
         return own(H5Aopen_by_name(file_.id_, object.c_str(), name.c_str(), H5P_DEFAULT, H5P_DEFAULT));
     }
@@ -225,12 +236,13 @@ Hdf5File::Hdf5File(std::filesystem::path path, bool writing) : path_(std::move(p
 }
 
 Hdf5File::~Hdf5File() {
-    if (id_ < 0) return;
-    const Access access(*this, "the file");
-    H5Fclose(id_);
+    if (id_ >= 0) Access(*this, "the file").close_file(id_);
 }
 
-void Hdf5File::close() { Access(*this, "the file").check(H5Fclose(std::exchange(id_, -1))); }
+void Hdf5File::close() {
+    Access access(*this, "the file");
+    access.check(access.close_file(std::exchange(id_, -1)));
+}
 
 bool Hdf5File::has(const std::string& name) const {
     const Access access(*this, name);
@@ -322,24 +334,36 @@ void Hdf5File::create_array(const std::string& name, Scalar scalar, const Shape&
         H5Dcreate2(id_, name.c_str(), native_type(scalar), access.space(shape), H5P_DEFAULT, properties, H5P_DEFAULT));
 }
 
-void Hdf5File::write_bytes(const std::string& name, std::span<const std::byte> values, std::optional<size_t> item) {
-    const ChunkLayout layout = [&] {
-        Access access(*this, name);
-        return access.layout(access.array(name));
-    }();
-    if (layout.bytes(item) != values.size()) throw std::logic_error(name + " is written with the wrong size");
-    if (values.empty()) return;
-    std::vector<Chunk> chunks = layout.chunks(item);
-    parallel_for(chunks.size(), [&](size_t index) {
-        Chunk& chunk = chunks[index];
-        chunk.packed = pack_chunk(values.subspan(chunk.offset, chunk.size), layout.chunk_bytes(), layout.value_bytes);
+void Hdf5File::write_pieces(std::span<const Piece> pieces) {
+    struct Task {
+        const Piece* piece;
+        const ChunkLayout* layout;
+        Chunk chunk;
+    };
+    std::map<std::string_view, ChunkLayout> layouts;
+    std::vector<Task> tasks;
+    for (const Piece& piece : pieces) {
+        const auto [entry, is_new] = layouts.try_emplace(piece.name);
+        ChunkLayout& layout = entry->second;
+        if (is_new) {
+            Access access(*this, piece.name);
+            layout = access.layout(access.array(piece.name));
+        }
+        if (layout.bytes(piece.item) != piece.values.size())
+            throw std::logic_error(piece.name + " is written with the wrong size");
+        if (piece.values.empty()) continue;
+        for (Chunk& chunk : layout.chunks(piece.item)) tasks.push_back({&piece, &layout, std::move(chunk)});
+    }
+    parallel_for(tasks.size(), [&](size_t index) {
+        auto& [piece, layout, chunk] = tasks[index];
+        chunk.packed =
+            pack_chunk(piece->values.subspan(chunk.offset, chunk.size), layout->chunk_bytes(), layout->value_bytes);
         append_checksum(chunk.packed);
     });
-    Access access(*this, name);
-    const hid_t dataset = access.array(name);
-    for (const Chunk& chunk : chunks) {
-        access.check(H5Dwrite_chunk(dataset, H5P_DEFAULT, 0, to_hdf5(chunk.corner).data(), chunk.packed.size(),
-                                    chunk.packed.data()));
+    for (const auto& [piece, layout, chunk] : tasks) {
+        Access access(*this, piece->name);
+        access.check(H5Dwrite_chunk(access.array(piece->name), H5P_DEFAULT, 0, to_hdf5(chunk.corner).data(),
+                                    chunk.packed.size(), chunk.packed.data()));
     }
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
@@ -45,8 +46,17 @@ public:
 
     /// An array to be written whole or, with `by_item`, one item of its first axis at a time.
     void create_array(const std::string& name, Scalar scalar, const Shape& shape, bool by_item);
-    /// `values` are of the array's own scalar.
-    void write_bytes(const std::string& name, std::span<const std::byte> values, std::optional<size_t> item = {});
+    /// A whole array or one item of it, in the array's own scalar.
+    struct Piece {
+        std::string name;
+        std::span<const std::byte> values;
+        std::optional<size_t> item;
+    };
+    /// They are packed together, in parallel, and lie in the file in this order.
+    void write_pieces(std::span<const Piece> pieces);
+    void write_bytes(const std::string& name, std::span<const std::byte> values, std::optional<size_t> item = {}) {
+        write_pieces(std::array{Piece{name, values, item}});
+    }
     template <typename T>
     void write(const std::string& name, const Shape& shape, std::span<const T> values) {
         create_array(name, scalar_of<T>(), shape, false);
@@ -99,6 +109,7 @@ private:
     std::filesystem::path path_;
     bool writing_;
     int64_t id_ = -1;
+    mutable std::map<std::string, int64_t> arrays_;  ///< kept open, since opening costs more than a small sample
     std::string format_;
     double capacity_bytes_ = HUGE_VAL;  ///< the most that a file of its size can expand to
     mutable double claimed_bytes_ = 0;

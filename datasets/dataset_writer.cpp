@@ -40,21 +40,26 @@ void DatasetWriter::label(const std::string& name, const std::string& unit, cons
     file_.set_text(name, "description", description);
 }
 
-void DatasetWriter::write(size_t index, const FieldList& fields, const Sample& sample) {
-    for (size_t f = 0; f < fields.size(); ++f) {
-        const std::string name(fields[f]->name);
-        if (f == shapes_.size()) {
-            Shape shape = shapes_.emplace_back(sample[f].shape());
-            shape.insert(shape.begin(), samples_);
-            file_.create_array(name, sample[f].scalar(), shape, true);
-            label(name, unit_of(*fields[f], camera_), description_of(*fields[f], camera_));
+void DatasetWriter::write(const FieldList& fields, std::span<const Item> items) {
+    std::vector<Hdf5File::Piece> pieces;
+    for (const auto& [index, sample] : items) {
+        for (size_t f = 0; f < fields.size(); ++f) {
+            const std::string name(fields[f]->name);
+            if (f == shapes_.size()) {
+                Shape shape = shapes_.emplace_back(sample[f].shape());
+                shape.insert(shape.begin(), samples_);
+                file_.create_array(name, sample[f].scalar(), shape, true);
+                label(name, unit_of(*fields[f], camera_), description_of(*fields[f], camera_));
+            }
+            if (sample[f].shape() != shapes_[f]) {
+                reject(
+                    "{} is {} in sample {}, but {} in others; transients of different sizes need a camera with a lens",
+                    name, fmt::join(sample[f].shape(), "x"), index, fmt::join(shapes_[f], "x"));
+            }
+            pieces.push_back({name, sample[f].bytes(), index});
         }
-        if (sample[f].shape() != shapes_[f]) {
-            reject("{} is {} in sample {}, but {} in others; transients of different sizes need a camera with a lens",
-                   name, fmt::join(sample[f].shape(), "x"), index, fmt::join(shapes_[f], "x"));
-        }
-        file_.write_bytes(name, sample[f].bytes(), index);
     }
+    file_.write_pieces(pieces);
 }
 
 void DatasetWriter::commit() {

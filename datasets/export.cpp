@@ -6,12 +6,15 @@
 #include <ImfHeader.h>
 #include <ImfOutputFile.h>
 #include <ImfStdIO.h>
+#include <ImfThreading.h>
 
 #include <fstream>
 
 #include "core/config.h"
 #include "core/error.h"
 #include "core/hdf5_file.h"
+#include "core/input_file.h"
+#include "core/parallel.h"
 #include "core/transient_file.h"
 #include "datasets/dense_histogram.h"
 #include "datasets/exchange/export_formats.h"
@@ -56,24 +59,29 @@ void write_exr_stream(const ExportRequest& request, const Transient& transient, 
     header.zipCompressionLevel() = 1;
     header.insert("bin_width_m", Imf::DoubleAttribute(request.bin_width_m));
 
-    // Every scan line is read from the same row of memory.
-    std::vector<float> row(transient.lens.width * dense.bins()), range_m(transient.lens.width);
-    Imf::FrameBuffer slices;
-    const auto add_channel = [&](const std::string& name, float* first, size_t step) {
-        header.channels().insert(name, Imf::Channel(Imf::FLOAT));
-        slices.insert(name, Imf::Slice(Imf::FLOAT, reinterpret_cast<char*>(first), step * sizeof(float), 0));
-    };
-    for (size_t bin = 0; bin < dense.bins(); ++bin) add_channel(fmt::format("t{:04}", bin), &row[bin], dense.bins());
-    add_channel("range_m", range_m.data(), 1);
+    // OpenEXR packs each row as a task of its own pool.
+    Imf::setGlobalThreadCount(thread_count());
+    const int width = transient.lens.width, height = transient.lens.height, band_rows = 4 * thread_count();
+    const auto name_of_bin = [](size_t bin) { return fmt::format("t{:04}", bin); };
+    for (size_t bin = 0; bin < dense.bins(); ++bin)
+        header.channels().insert(name_of_bin(bin), Imf::Channel(Imf::FLOAT));
+    header.channels().insert("range_m", Imf::Channel(Imf::FLOAT));
 
+    auto band = Image<float>::unset(dense.bins(), width, std::min(band_rows, height));
     Imf::OutputFile file(stream, header);
-    file.setFrameBuffer(slices);
-    Progress progress(request.progress, "exporting", transient.lens.height);
-    for (int y = 0; y < transient.lens.height; ++y) {
-        dense.fill_row(y, row);
-        std::copy_n(transient.labels.range_m.row(y), range_m.size(), range_m.begin());
-        file.writePixels();
-        progress.advance();
+    Progress progress(request.progress, "exporting", height);
+    for (int top = 0; top < height; top += band_rows) {
+        const int rows = std::min(band_rows, height - top);
+        parallel_for(rows, [&](int row) { dense.fill_row(top + row, band.plane(row)); });
+        Imf::FrameBuffer slices;
+        slices.insert("range_m", Imf::Slice::Make(Imf::FLOAT, transient.labels.range_m.row(0), header.dataWindow()));
+        for (size_t bin = 0; bin < dense.bins(); ++bin) {
+            slices.insert(name_of_bin(bin), Imf::Slice::Make(Imf::FLOAT, &band[bin], {0, top}, width, rows,
+                                                             dense.bins() * sizeof(float)));
+        }
+        file.setFrameBuffer(slices);
+        file.writePixels(rows);
+        progress.advance(rows);
     }
 }
 
@@ -95,7 +103,7 @@ void export_file(const ExportRequest& request, std::string_view format) {
     formats.insert(formats.end(), dataset_export_formats().begin(), dataset_export_formats().end());
     reject_overwriting(request.output, {&request.input, 1});
 
-    const std::string extension = lower_case(request.output.extension().string());
+    const std::string extension = extension_of(request.output);
     std::vector<std::string_view> names;
     for (const ExportFormat& known : formats) {
         names.push_back(known.name);

@@ -1,9 +1,22 @@
 #include "datasets/simulate.h"
 
+#include <map>
+
 #include "core/parallel.h"
 #include "datasets/dataset_writer.h"
 
 namespace echolux {
+namespace {
+
+/// For one thread. Small samples take less time than waking the others.
+size_t samples_worth_a_batch(const Sample& sample) {
+    constexpr size_t enough_bytes = 1 << 20, most_samples = 16;
+    size_t bytes = 1;
+    for (const Array& array : sample) bytes += array.bytes().size();
+    return std::clamp<size_t>(enough_bytes / bytes, 1, most_samples);
+}
+
+}  // namespace
 
 void simulate(const TransientSet& set, const Sampler& sampler, const SimulationOptions& options, OutputFile& output,
               const ProgressListener& listener) {
@@ -17,22 +30,30 @@ void simulate(const TransientSet& set, const Sampler& sampler, const SimulationO
     writer.file().set_attribute("/", "epoch", options.epoch);
     writer.file().set_text("/", "augmentation", sampler.augmentation().yaml);
 
-    // Each transient is loaded once. Its samples are made a few at a time but written in order, so that the file's
-    // bytes do not depend on the number of threads.
-    // A light field fills the cores by itself, and one for each would fill the memory.
-    const size_t at_once = sampler.camera().light_field ? 1 : thread_count();
-    Progress progress(listener, "simulating", set.size() * samples);
-    for (size_t position = 0; position < set.size(); ++position) {
-        const SampleViews views = set.views(sampler, position, fields);
-        for (size_t first = 0; first < samples; first += at_once) {
-            const auto index = [&](size_t slot) { return position + (first + slot) * set.size(); };
-            std::vector<Sample> batch(std::min(at_once, samples - first));
-            parallel_for(batch.size(), [&](size_t slot) {
-                batch[slot] = sampler.sample(views, {options.seed, options.epoch, index(slot)}, fields);
-            });
-            for (size_t slot = 0; slot < batch.size(); ++slot) writer.write(index(slot), fields, batch[slot]);
-            progress.advance(batch.size());
-        }
+    // Each transient is loaded once. Samples are made a batch at a time but written in order, so that the file's bytes
+    // do not depend on the number of threads. A light field fills the cores by itself, and several would fill the
+    // memory.
+    const size_t lanes = sampler.camera().light_field ? 1 : thread_count(), total = set.size() * samples;
+    Progress progress(listener, "simulating", total);
+    std::map<size_t, SampleViews> views;  // by position in the set
+    for (size_t first = 0, end = 0, batch_size = lanes; first < total; first = end) {
+        const size_t lowest = first / samples;
+        end = std::min({first + batch_size, (lowest + lanes) * samples, total});
+        views.erase(views.begin(), views.lower_bound(lowest));
+        for (size_t position = lowest; position * samples < end; ++position) views.try_emplace(position);
+        parallel_for(views.size(), [&](size_t slot) {
+            SampleViews& of_one = views.at(lowest + slot);
+            if (!of_one.own) of_one = set.views(sampler, lowest + slot, fields);
+        });
+
+        std::vector<DatasetWriter::Item> batch(end - first);
+        parallel_for(batch.size(), [&](size_t slot) {
+            const size_t position = (first + slot) / samples, index = position + (first + slot) % samples * set.size();
+            batch[slot] = {index, sampler.sample(views.at(position), {options.seed, options.epoch, index}, fields)};
+        });
+        writer.write(fields, batch);
+        progress.advance(batch.size());
+        batch_size = lanes * samples_worth_a_batch(batch[0].sample);
     }
     writer.commit();
 }

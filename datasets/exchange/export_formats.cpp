@@ -5,6 +5,7 @@
 
 #include "core/config.h"
 #include "core/error.h"
+#include "core/input_file.h"
 #include "core/output_file.h"
 #include "core/parallel.h"
 #include "datasets/exchange/bytes.h"
@@ -74,7 +75,7 @@ using Encoder = std::string (*)(const DatasetReader&, size_t sample, const std::
 void export_depths(const ExportRequest& request, const DatasetReader& dataset, std::string_view extension,
                    Encoder encode) {
     if (!dataset.has("decoded_z_m")) require_fields(dataset, {"z_m"});
-    if (lower_case(request.output.extension().string()) == extension) {
+    if (extension_of(request.output) == extension) {
         if (!request.sample && dataset.size() > 1)
             reject("{}: holds one sample; choose it with --sample, or name a folder", request.output.string());
         return for_each_sample(request, dataset, [&](size_t sample) {
@@ -125,10 +126,13 @@ void for_each_sample(const ExportRequest& request, const DatasetReader& dataset,
     }
     const size_t count = request.sample ? 1 : dataset.size();
     Progress progress(request.progress, "exporting", count);
-    parallel_for(count, [&](size_t index) {
-        write(request.sample.value_or(index));
-        progress.advance();
-    });
+    const size_t at_once = dataset.has("view_grid") ? 1 : count;
+    for (size_t first = 0; first < count; first += at_once) {
+        parallel_for(at_once, [&](size_t slot) {
+            write(request.sample.value_or(first + slot));
+            progress.advance();
+        });
+    }
 }
 
 void require_fields(const DatasetReader& dataset, std::initializer_list<std::string_view> names) {

@@ -16,7 +16,8 @@ void export_flat(const ExportRequest& request);
 /// A PNG file of 8-bit red, green and blue.
 std::string png_bytes(int width, int height, std::span<const uint8_t> srgb);
 
-/// Calls `write` in parallel for each sample that the request asks for.
+/// Calls `write` for each sample that the request asks for: in parallel, but light fields, which fill the cores by
+/// themselves, one by one and in order.
 void for_each_sample(const ExportRequest& request, const DatasetReader& dataset,
                      const std::function<void(size_t sample)>& write);
 

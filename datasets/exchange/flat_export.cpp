@@ -69,7 +69,7 @@ Image<std::array<float, 4>> masks(const DatasetReader& dataset, size_t sample, c
 void export_flat(const ExportRequest& request) {
     const DatasetReader dataset(request.input);
     require_fields(dataset, {"raw", "raw_clean", "raw_direct", "raw_direct_noisy", "range_m", "z_m"});
-    const Camera camera = Camera::from_config(Config::parse(dataset.camera(), request.input.string()));
+    const Camera camera = dataset.camera();
     if (dataset.file().shape("raw") != Shape{dataset.size(), channels, height, width} || !camera.sensor ||
         !camera.sensor->adc) {
         dataset.file().fail("FLAT's layout needs nine channels of 512 x 424 counts, as the camera kinect2 gives");

@@ -112,7 +112,9 @@ private:
         outside_ += std::ranges::count_if(disparity_px.values(), [](float value) {
             return value != 0 && (value < ddff_low_px || value > ddff_high_px);
         });
-        for (float& value : stack.values()) value = request_.stack_white * srgb_from_linear(value);
+        parallel_for(stack.planes(), [&](int plane) {
+            for (float& value : stack.plane(plane)) value = request_.stack_white * srgb_from_linear(value);
+        });
         file_.write_bytes("stack_" + split, std::as_bytes(stack.values()), index);
         file_.write_bytes("disp_" + split, std::as_bytes(disparity_px.values()), index);
     }
@@ -121,7 +123,7 @@ private:
     OutputFile output_;
     Hdf5File file_;
     Shape shape_;  ///< of a dataset's stacks
-    std::atomic<size_t> known_ = 0, outside_ = 0;
+    size_t known_ = 0, outside_ = 0;
 };
 
 }  // namespace

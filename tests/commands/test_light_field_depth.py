@@ -135,6 +135,9 @@ def test_ddffs_file_counts_disparity_from_infinity(cli, dataset, tmp_path):
     assert ddff["disp_train"][2:] == pytest.approx(BASELINE_M * FOCAL_PX / stored["z_m"], abs=1e-5)
     assert np.abs(ddff["stack_val"] - 255 * srgb(stored["focal_stack"].clip(0, 1))).max() < 0.01
 
+    cli("export", tmp_path, "--format", "ddff", "--stack-white", 255, "--threads", 1, "-o", tmp_path / "alone.h5")
+    assert (tmp_path / "alone.h5").read_bytes() == (tmp_path / "all.h5").read_bytes()
+
     cli("export", dataset, "--format", "ddff", "--sample", 1, "-o", tmp_path / "one.h5")
     one = studio.read(tmp_path / "one.h5")
     assert np.array_equal(one["disp_train"], ddff["disp_val"][1:]) and len(one["stack_val"]) == 0

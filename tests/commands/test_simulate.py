@@ -5,6 +5,8 @@ import numpy as np
 import pytest
 import yaml
 
+import echolux
+import recipes
 import studio
 from studio import CHANNELS, HEIGHT, WIDTH
 
@@ -102,6 +104,34 @@ def test_renders_are_the_same_for_one_and_two_threads(cli, tmp_path):
     for threads in (1, 2):
         cli("render", scene, "--spp", 4, "--rgb", "--threads", threads, "-o", tmp_path / f"{threads}.h5")
     assert (tmp_path / "1.h5").read_bytes() == (tmp_path / "2.h5").read_bytes()
+
+
+def test_batches_that_span_transients_put_each_sample_in_its_place(cli, transients, tmp_path):
+    camera = studio.save(tmp_path / "tiny.yaml", {"extends": "deeptof", "lens": {"size": [8, 6], "fov_x_deg": 50}})
+    job = "simulate", transients, "--camera", camera, "--fields", "raw", "--samples", 21
+    for threads in (1, 2):
+        cli(*job, "--threads", threads, "-o", tmp_path / f"{threads}.h5")
+    assert (tmp_path / "1.h5").read_bytes() == (tmp_path / "2.h5").read_bytes()
+    fresh = echolux.TransientSet(transients, camera)
+    expected = [fresh.sample(index, fields="raw")["raw"] for index in range(21 * len(fresh))]
+    assert len(fresh) > 1
+    np.testing.assert_array_equal(studio.read(tmp_path / "2.h5")["raw"], expected)
+
+
+def test_a_render_that_falls_short_says_so(cli, tmp_path):
+    def inside_a_sphere(albedo, **limits):
+        """Direct light has a path of 4 m, and all other light a longer one."""
+        view = {"size": [4, 3], "fov_x_deg": 60, "position_m": [0, 0, 0], "look_at_m": [0, 0, 1]}
+        objects = [{"sphere": {"radius_m": 2}, "material": {"albedo": albedo}}]
+        return studio.save(tmp_path / "sphere.yaml", {"view": view, "objects": objects, "render": limits})
+
+    assert cli("render", inside_a_sphere(0.4), "-o", tmp_path / "t.h5").stderr == ""
+    cut_off = inside_a_sphere(0.4, max_path_m=4.01)
+    assert "40% of the light arrives after 4.01 m" in cli("render", cut_off, "-o", tmp_path / "t.h5").stderr
+    with pytest.warns(UserWarning, match="40% of the light"):
+        echolux.render(cut_off)
+    recipe = recipes.write(tmp_path / "recipe.yaml", {"files": str(cut_off)}, render={})
+    assert "sphere: 40% of the light" in cli("generate", recipe, "-o", tmp_path / "set").stderr
 
 
 @pytest.mark.parametrize("size", [None, [31, 23], [90, 70], [250, 190]])
