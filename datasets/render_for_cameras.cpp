@@ -39,6 +39,16 @@ Lens covering_lens(const std::vector<Lens>& lenses) {
 
 }  // namespace
 
+double cone_for_cameras_deg(std::span<const Camera> cameras) {
+    constexpr double slack = 1.1;
+    double half_angle_rad = 0;
+    for (const Camera& camera : cameras) {
+        if (camera.emitter || camera.light_field || !camera.lens) continue;
+        for (const Vec3d ray : border_rays(*camera.lens)) half_angle_rad = std::max(half_angle_rad, std::acos(ray.z));
+    }
+    return std::ceil(2 * slack * degrees(half_angle_rad));
+}
+
 void fit_to_cameras(std::span<const Camera> cameras, bool motion_margin, Scene& scene, RenderOptions& options) {
     std::vector<Lens> lenses;
     std::optional<Emitter> emitter;

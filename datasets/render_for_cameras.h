@@ -12,4 +12,7 @@ namespace echolux {
 /// `motion_margin` widens the field a little, so that motion augmentation has something to bring into view.
 void fit_to_cameras(std::span<const Camera> cameras, bool motion_margin, Scene& scene, RenderOptions& options);
 
+/// The cone that lights the whole field, and a little more, of each time-of-flight camera with a lens but no emitter.
+double cone_for_cameras_deg(std::span<const Camera> cameras);
+
 }  // namespace echolux

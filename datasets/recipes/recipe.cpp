@@ -8,6 +8,7 @@
 #include "core/presets.h"
 #include "datasets/folders.h"
 #include "datasets/recipes/store.h"
+#include "datasets/render_for_cameras.h"
 #include "datasets/samples/fields.h"
 #include "scenes/files.h"
 #include "scenes/object_reader.h"
@@ -46,8 +47,9 @@ std::vector<LibraryModel> read_models(const Config& setting) {
     });
 }
 
-std::shared_ptr<const RoomSettings> read_room_settings(const Config& config) {
+std::shared_ptr<const RoomSettings> read_room_settings(const Config& config, std::span<const Camera> cameras) {
     auto settings = std::make_shared<RoomSettings>();
+    settings->cone_deg = std::max(settings->cone_deg, cone_for_cameras_deg(cameras));
     if (const auto kinds = config.find("kinds")) {
         for (const Config& kind : kinds->one_or_more()) settings->kinds.push_back(&kind.row_of(room_kinds()));
     }
@@ -62,7 +64,7 @@ void plan_rooms(const Config& config, Recipe& recipe) {
     constexpr std::string_view generators[] = {"rooms"};
     config["generator"].choice(generators);
     const int count = config["count"].integer(1, max_scenes), views = config.integer_or("views", 1, 1, max_views);
-    const std::shared_ptr<const RoomSettings> settings = read_room_settings(config);
+    const std::shared_ptr<const RoomSettings> settings = read_room_settings(config, recipe.cameras);
     const std::string name =
         read_name(config.section("name"), config.text_or("name", settings->moving ? "moving" : "room"));
     if (recipe.scenes.size() + count > max_scenes)
@@ -156,8 +158,8 @@ RenderOptions read_render(const Config& config, bool wants_rgb) {
     }
     options.impulse_response = config.flag_or("impulse_response", true);
     options.unbiased = config.flag_or("unbiased", false);
-    options.rgb_paths_per_pixel =
-        config.integer_or("rgb_spp", wants_rgb ? default_rgb_paths_per_pixel : 0, wants_rgb ? 1 : 0, path_counts.high);
+    options.rgb_paths_per_pixel = config.integer_or("rgb_spp", wants_rgb ? default_rgb_paths_per_pixel : 0,
+                                                    wants_rgb ? 1 : 0, max_rgb_paths_per_pixel);
     return options;
 }
 

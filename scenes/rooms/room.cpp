@@ -38,6 +38,7 @@ std::string Room::scene_file(int view, int frame) const {
     const double time_s = time_of(settings_, frame), daylight = dice.between(0.3, 1.2);
     std::string text = fmt::format("id: {}-{:016x}\n", kind_->name, key_.bits());
     text += view_text(draw_camera_path(*kind_, layout_, half_span_s(settings_), view_dice), time_s, settings_.moving);
+    text += fmt::format("emitter: {{cone_deg: {}}}\n", settings_.cone_deg);
     text +=
         fmt::format("lights: {{environment: [{:.2f}, {:.2f}, {:.2f}]}}\n", 0.8 * daylight, daylight, 1.25 * daylight);
     text += "objects:\n" + shell_text(*kind_, layout_.plan, dice);

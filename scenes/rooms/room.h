@@ -12,6 +12,8 @@ struct RoomSettings {
     bool moving = false;                 ///< people, flying things and the camera move during each frame
     int frames = 1;                      ///< of each view, along a smooth path
     double frame_interval_s = 0.1;
+    /// Of the emitter, for a camera that has none. A bare bulb would light the wall behind it, as no device does.
+    double cone_deg = 100;
 };
 
 /// A furnished interior, which is a pure function of its settings and key. The settings must outlive it.

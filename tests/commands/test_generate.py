@@ -38,6 +38,24 @@ def test_the_folder_holds_what_the_recipe_asks_for(cli, plain):
     assert "made 0 scenes with 0 renders, and kept 6" in cli("generate", recipe, "-o", folder).stdout
 
 
+@pytest.mark.parametrize("render", [{"noise_mm": 0.02}, {"rgb_spp": 100_000}])
+def test_what_no_render_can_do_is_refused_before_the_set_is_touched(cli, plain, copy, tmp_path, render):
+    recipe = recipes.write(tmp_path / "recipe.yaml", rooms(6, views=2), render=render)
+    assert f"{next(iter(render))}: must be" in cli.refuses("generate", recipe, "-o", copy)
+    assert contents(copy) == contents(plain[1])
+
+
+@pytest.mark.parametrize(("fov_x_deg", "cone_deg"), [(70, 100), (120, 144)])
+def test_a_room_lights_the_field_of_a_camera_without_an_emitter_and_no_more(cli, tmp_path, fov_x_deg, cone_deg):
+    """The wide lens's diagonal is 2 atan(5/4 tan 60) = 130.4 degrees."""
+    camera = {"extends": "sinusoid", "lens": {"size": [32, 24], "fov_x_deg": fov_x_deg}}
+    recipe = recipes.write(tmp_path / "r.yaml", rooms(1), camera=camera, fields=["emitter_shadow"], split={"all": 1})
+    cli("generate", recipe, "-o", tmp_path / "set")
+    sample = studio.read(tmp_path / "set/all/room-000000.h5")
+    assert sample["emitter"].tolist() == [[0, 0, 0, cone_deg]]
+    assert not sample["emitter_shadow"].any()
+
+
 def test_three_shards_at_once_give_the_plain_run(cli, plain, tmp_path):
     runs = [cli.start("generate", plain[0], "-o", tmp_path, "--shard", f"{i}/3", "--threads", 1) for i in range(3)]
     assert all("made 2 scenes" in run.communicate()[0] for run in runs)
