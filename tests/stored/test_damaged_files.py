@@ -212,7 +212,8 @@ def test_an_array_cannot_read_another_file(tmp_path):
 
 def test_a_surface_far_past_the_longest_path_is_stored_and_stops_only_sharp_codes(tmp_path):
     view = {"size": [4, 4], "fov_x_deg": 60, "position_m": [0, 0, 0], "look_at_m": [0, 0, 1]}
-    echolux.render({"view": view, "objects": [{"sphere": {"radius_m": 9e4}}]}, spp=1).save(tmp_path / "far.h5")
+    with pytest.warns(UserWarning, match="max_path_m"):
+        echolux.render({"view": view, "objects": [{"sphere": {"radius_m": 9e4}}]}, spp=1).save(tmp_path / "far.h5")
     far = echolux.load(tmp_path / "far.h5")
     assert far.range_m.min() == pytest.approx(9e4)
     assert "too far for a sharp code" in refusal(lambda: echolux.Camera("hamiltonian3").capture(far))

@@ -250,6 +250,7 @@ FILES = {
 
 
 @pytest.mark.parametrize(("kind", "index"), [(kind, index) for kind in FILES for index in range(len(FILES[kind]))])
+@pytest.mark.filterwarnings("ignore:.*of the light arrives after")
 def test_awkward_numbers_are_refused_or_harmless(runners, kind, index):
     sweep(runners[kind], FILES[kind][index], done=list(places(FILES[kind][0])) if index > 0 else [])
 
