@@ -354,16 +354,22 @@ void Hdf5File::write_pieces(std::span<const Piece> pieces) {
         if (piece.values.empty()) continue;
         for (Chunk& chunk : layout.chunks(piece.item)) tasks.push_back({&piece, &layout, std::move(chunk)});
     }
-    parallel_for(tasks.size(), [&](size_t index) {
-        auto& [piece, layout, chunk] = tasks[index];
-        chunk.packed =
-            pack_chunk(piece->values.subspan(chunk.offset, chunk.size), layout->chunk_bytes(), layout->value_bytes);
-        append_checksum(chunk.packed);
-    });
-    for (const auto& [piece, layout, chunk] : tasks) {
-        Access access(*this, piece->name);
-        access.check(H5Dwrite_chunk(access.array(piece->name), H5P_DEFAULT, 0, to_hdf5(chunk.corner).data(),
-                                    chunk.packed.size(), chunk.packed.data()));
+    // A round at a time, so that the packed copy stays small.
+    const size_t round_size = size_t{32} * thread_count();
+    for (size_t first = 0; first < tasks.size(); first += round_size) {
+        std::vector<std::vector<std::byte>> packed(std::min(round_size, tasks.size() - first));
+        parallel_for(packed.size(), [&](size_t slot) {
+            const auto& [piece, layout, chunk] = tasks[first + slot];
+            packed[slot] =
+                pack_chunk(piece->values.subspan(chunk.offset, chunk.size), layout->chunk_bytes(), layout->value_bytes);
+            append_checksum(packed[slot]);
+        });
+        for (size_t slot = 0; slot < packed.size(); ++slot) {
+            const auto& [piece, layout, chunk] = tasks[first + slot];
+            Access access(*this, piece->name);
+            access.check(H5Dwrite_chunk(access.array(piece->name), H5P_DEFAULT, 0, to_hdf5(chunk.corner).data(),
+                                        packed[slot].size(), packed[slot].data()));
+        }
     }
 }
 
