@@ -1,5 +1,7 @@
 #include "scenes/rooms/model_library.h"
 
+#include <regex>
+
 #include "core/config.h"
 #include "core/error.h"
 #include "core/parallel.h"
@@ -20,16 +22,42 @@ constexpr Keyword keywords[] = {
     {"office_chair", "chair", "office"}, {"chair", "chair"}, {"sofa", "sofa"}, {"sofa", "couch"}, {"desk", "desk"},
     {"coffee_table", "table", "coffee"}, {"coffee_table", "table", "low"}, {"side_table", "table", "side"},
     {"side_table", "table", "small"}, {"table", "table"}, {"wardrobe", "wardrobe"}, {"dresser", "dresser"},
-    {"cabinet", "cabinet"}, {"cabinet", "cupboard"}, {"bookshelf", "bookshel"}, {"bookshelf", "bookcase"},
-    {"wall_shelf", "shelf"}, {"books", "book"}, {"refrigerator", "fridge"}, {"refrigerator", "refrigerator"},
+    {"cabinet", "cabinet"}, {"cabinet", "cupboard"}, {"bookshelf", "book", "shelf"},
+    {"bookshelf", "book", "shelve"}, {"bookshelf", "bookcase"}, {"wall_shelf", "shelf"}, {"wall_shelf", "shelve"},
+    {"books", "book"}, {"refrigerator", "fridge"}, {"refrigerator", "refrigerator"},
     {"vase", "picture", "standing"}, {"picture", "picture"}, {"picture", "painting"}, {"rug", "rug"},
     {"television", "television"}, {"monitor", "monitor"}, {"small_plant", "cactus"}, {"plant", "plant"},
     {"bed", "bed"}, {"pillow", "pillow"}, {"person", "person"}, {"person", "human"}};
+/// Often written as one word with a keyword.
+constexpr std::string_view companions[] = {
+    "stand", "floor", "wall", "bar", "dining", "kitchen", "end", "bunk", "single", "double", "house", "pot", "frame"};
 // clang-format on
+
+bool is_known(std::string_view word) {
+    const auto is = [&](std::string_view known) {
+        return !known.empty() && word.starts_with(known) &&
+               (word == known || word.substr(known.size()) == "s" || word.substr(known.size()) == "es");
+    };
+    return std::ranges::any_of(companions, is) ||
+           std::ranges::any_of(keywords, [&](const Keyword& row) { return is(row.word) || is(row.other_word); });
+}
+
+/// The words of a name that are known, or are two known ones run together. So a vegetable is no table.
+std::string known_words(const std::string& name) {
+    static const std::regex one_word("[A-Z]?[a-z]+|[A-Z]+(?![a-z])");
+    std::string kept;
+    for (std::sregex_iterator match(name.begin(), name.end(), one_word), end; match != end; ++match) {
+        const std::string word = lower_case(match->str());
+        for (size_t cut = 1; cut <= word.size(); ++cut) {
+            if (is_known(word.substr(0, cut)) && (cut == word.size() || is_known(word.substr(cut)))) kept += word + ' ';
+        }
+    }
+    return kept;
+}
 
 std::string_view classify(const std::filesystem::path& relative) {
     for (const std::string& name :
-         {lower_case(relative.stem().string()), lower_case(relative.parent_path().string())}) {
+         {known_words(relative.stem().string()), known_words(relative.parent_path().string())}) {
         for (const auto& [furniture, word, other_word] : keywords) {
             if (name.find(word) != std::string::npos && name.find(other_word) != std::string::npos) return furniture;
         }

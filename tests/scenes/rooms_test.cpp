@@ -182,5 +182,26 @@ TEST(Rooms, AUsersModelsAreFittedWhateverTheirUnitAndOrigin) {
     EXPECT_NEAR(world_extent(sofa).high.y, 0.85, 0.2);
 }
 
+TEST(Rooms, OnlyWholeWordsSayWhatAModelIs) {
+    const Scratch folder;
+    for (const char* inner : {"bedroom", "Chairs"}) std::filesystem::create_directory(folder / inner);
+    const std::pair<std::string, std::string_view> cases[] = {{"vegetable", "vase"},
+                                                              {"knight", "vase"},
+                                                              {"clamp", "vase"},
+                                                              {"bedroom/teapot", "vase"},
+                                                              {"yellow table", "table"},
+                                                              {"Chairs/0012", "chair"},
+                                                              {"COUCHES", "sofa"},
+                                                              {"LEDLampDesk", "table_lamp"},
+                                                              {"coffeetable2", "coffee_table"},
+                                                              {"nightstand", "night_stand"},
+                                                              {"bookshelves", "bookshelf"},
+                                                              {"bedside_table", "night_stand"}};
+    for (const auto& [name, furniture] : cases) {
+        const std::filesystem::path file = folder.write(name + ".obj", "v 0 0 0\nv 1 0 0\nv 0 1 1\nf 1 2 3\n");
+        EXPECT_EQ(load_model_library(folder / "", {&file, 1})[0].stands_for, furniture) << name;
+    }
+}
+
 }  // namespace
 }  // namespace echolux::test
