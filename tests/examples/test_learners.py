@@ -29,7 +29,7 @@ def one_thread():
 def folders(tmp_path_factory):
     """Shared, as several models may use one recipe."""
     folder = tmp_path_factory.mktemp("learners")
-    return ["--data", str(folder / "data"), "--output", str(folder / "output"), "--device", "cpu"]
+    return ["--data", str(folder / "data"), "--output", str(folder / "output")]
 
 
 def fell(stage):
@@ -38,6 +38,7 @@ def fell(stage):
 
 @pytest.mark.parametrize("model", train.MODELS)
 def test_loss_falls(model, folders, capsys):
+    """On the default device, which is a GPU where there is one."""
     train.main([model, "--check", *folders])
     summary = json.loads(capsys.readouterr().out.splitlines()[-1])
     assert summary["stages"]
@@ -54,7 +55,7 @@ def test_every_learner_is_in_the_table():
 
 def fit_a_line(options, **settings):
     """Batches and noise both vary, as in the learners."""
-    job, line = Job(train.parse([next(iter(train.MODELS)), *options])), torch.nn.Linear(1, 1)
+    job, line = Job(train.parse(["mrm", "--device", "cpu", *options])), torch.nn.Linear(1, 1)
 
     def loss(batch):
         return (line(batch["x"]) - 3 * batch["x"] + torch.randn(8, 1)).square().mean()
